@@ -1,0 +1,18 @@
+# torch comes from pip: those wheels carry CUDA even when the env is built on a login node without a GPU.
+channels: [conda-forge]
+dependencies:
+  - python=3.11
+  - numpy=2.4.6
+  - polars=1.44.2
+  - pillow=12.3.0
+  - numba=0.68.0
+  - scikit-learn=1.9.1
+  - scipy=1.17.1
+  - pip=26.2.1
+  - pip:
+      - torch==2.14.1
+      - torchvision==0.29.1
+      - timm==1.0.27
+      - open_clip_torch==3.3.0
+      - transformers==5.17.0
+      - stanza==1.11.1

@@ -1,0 +1,7 @@
+channels: [conda-forge]
+dependencies:
+  - python=3.11
+  - numpy=2.4.6
+  - polars=1.44.2
+  - stanza=1.11.1
+  - pytorch-cpu=2.13.0

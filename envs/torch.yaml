@@ -1,0 +1,14 @@
+channels: [conda-forge]
+dependencies:
+  - python=3.11
+  - numpy=2.4.6
+  - polars=1.44.2
+  - pillow=12.3.0
+  - pytorch-cpu=2.13.0
+  - torchvision=0.28.0
+  - timm=1.0.27
+  - open-clip-torch=3.3.0
+  - transformers=5.17.0
+  - numba=0.68.0
+  - scikit-learn=1.9.1
+  - scipy=1.17.1

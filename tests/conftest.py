@@ -1,0 +1,26 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--slow", action="store_true", help="also run the tests with SLURM, kills, installs and simulations"
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--slow"):
+        for item in items:
+            if item.get_closest_marker("slow"):
+                item.add_marker(pytest.mark.skip(reason="slow: run tests/run --slow"))
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """The folder of real corpora."""
+    folder = os.environ.get("VISCON_TEST_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("real corpora are absent: set VISCON_TEST_DATA to their folder")
+    return Path(folder).resolve()

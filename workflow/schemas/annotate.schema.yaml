@@ -1,0 +1,2 @@
+properties:
+  properties: {type: array, default: [num, neg, pass, tran, verb]}

@@ -1,0 +1,3 @@
+properties:
+  corpora: {type: array}
+  images: {type: array, default: []}

@@ -1,0 +1,2 @@
+properties:
+  parser: {enum: [spacy, stanza], default: spacy}

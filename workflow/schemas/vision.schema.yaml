@@ -1,0 +1,2 @@
+properties:
+  encoders: {type: array, default: [none, imagenet_a1]}

@@ -1,0 +1,1 @@
+"""How pictures constrain the grammar of their descriptions."""

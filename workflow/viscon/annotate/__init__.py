@@ -1,0 +1,1 @@
+"""Parses captions and labels them for properties."""

@@ -1,0 +1,1 @@
+"""Samples pictures and cross-validates classifiers on their features."""

@@ -1,0 +1,1 @@
+"""What every stage shares: errors, files, stored tables and the step runner."""

@@ -1,0 +1,1 @@
+"""Fetches and reads corpora into captions and objects."""

@@ -1,0 +1,1 @@
+"""The synthetic study: drawn scenes with captions in four languages."""

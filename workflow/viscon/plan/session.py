@@ -1,0 +1,23 @@
+"""What the Snakefile needs around its rules."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from viscon.core.errors import UserError
+from viscon.core.locations import ROOT
+from viscon.core.step import ERROR_MARK
+
+
+@contextmanager
+def planning() -> Iterator[None]:
+    """End the run on a user's mistake, with its message and no traceback."""
+    try:
+        yield
+    except UserError as error:
+        print(f"{ERROR_MARK}{error}", file=sys.stderr)
+        sys.exit(1)
+
+
+def conda_env(name: str) -> str:
+    return str(ROOT / "envs" / f"{name}.yaml")

@@ -1,0 +1,1 @@
+"""Indexes pictures and embeds them."""
