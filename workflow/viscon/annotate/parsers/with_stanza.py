@@ -1,0 +1,86 @@
+"""Parses a shard with Stanza, from models on disk and never through the network."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from viscon.annotate.parsers.shards import Model, Word, write_shard
+from viscon.core.errors import UserError
+
+PROCESSORS = "tokenize,pos,lemma,depparse"  # Stanza adds mwt for the languages that have it
+
+
+def parse_shard(
+    captions: Path,
+    out: Path,
+    language: str,
+    model: str,
+    folder: str,
+    device: str = "cpu",
+    shard: int = 0,
+    shards: int = 1,
+    batch_size: int = 2048,
+) -> None:
+    """`model` is a package of the language in the Stanza resources folder `folder`."""
+    write_shard(
+        captions,
+        out,
+        lambda: load(Path(folder), model, language, device),
+        parser="stanza",
+        language=language,
+        shard=shard,
+        shards=shards,
+        batch_size=batch_size,
+    )
+
+
+def load(folder: Path, package: str, language: str, device: str) -> Model:
+    import stanza  # takes seconds, which an empty shard is spared
+
+    from viscon.core.device import torch_device
+
+    chosen = torch_device(device)
+    try:
+        pipeline = stanza.Pipeline(
+            language,
+            dir=str(folder),
+            package=package,
+            processors=PROCESSORS,
+            tokenize_no_ssplit=True,
+            download_method=None,
+            device=chosen,
+        )
+        absent = [name for name in PROCESSORS.split(",") if name not in pipeline.processors]
+        if absent:
+            raise ValueError(f"it has no {', '.join(absent)}")
+    except (FileNotFoundError, ValueError, stanza.pipeline.core.PipelineRequirementsException) as error:
+        raise UserError(
+            f"{folder} lacks Stanza's package '{package}' for '{language}' ({str(error).strip()}). "
+            "The rule fetch_stanza_model downloads it: run `./run fetch --forcerun fetch_stanza_model` with this "
+            f"config on a machine with internet access, or correct languages.{language}.stanza in the config."
+        ) from error
+
+    def parse(texts: Sequence[str]) -> Iterator[list[Word]]:
+        # One document a caption: counting the sentences of a joined text would shift the ids after any slip.
+        return map(_words, pipeline.bulk_process(texts))
+
+    return Model("ud", parse)
+
+
+def _words(document: Any) -> list[Word]:
+    words: list[Word] = []
+    for sentence in document.sentences:
+        before = len(words)
+        words.extend(
+            (
+                word.text,
+                word.lemma or word.text,
+                word.upos or "",
+                word.xpos or "",
+                word.feats or "",
+                word.head + before if word.head else 0,
+                word.deprel or "dep",
+            )
+            for word in sentence.words
+        )
+    return words

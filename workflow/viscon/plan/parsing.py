@@ -1,0 +1,148 @@
+"""Which model parses which language, in which env, and where the parses go."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import yaml
+
+from viscon.core.errors import UserError
+from viscon.core.files import atomic, value_digest
+from viscon.core.locations import RESOURCES, ROOT, home
+from viscon.plan.study import SHARED, Study
+
+if TYPE_CHECKING:
+    from viscon.plan.corpora import CorporaPlan, Corpus
+
+_SPACY_PACKAGE = "spacy-model-"
+_MODEL_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
+_CAPTIONS_A_MINUTE = {"spacy": 5000, "stanza": 500}  # pessimistic, for a cluster's time limit
+_MODEL_MB = {"spacy": 2000, "stanza": 6000}
+
+
+class ParseStep(NamedTuple):
+    """What a rule needs to run `ParsingPlan.function`, with the input `captions` and the output `out`."""
+
+    env: str  # for conda_env()
+    settings: dict[str, Any]
+    inputs: dict[str, list[str]]  # for unpack()
+
+
+class ParsingPlan:
+    SHARD = SHARED + "/parses/{corpus}/{origin}/{language}/{model}/{shard}-of-{shards}.parquet"
+
+    def __init__(self, study: Study, corpora: "CorporaPlan") -> None:
+        self._study, self._corpora = study, corpora
+        self.parser: str = study.config["parser"]
+        self.function = f"viscon.annotate.parsers.with_{self.parser}:parse_shard"
+        self.uses_gpu = self.parser == "stanza" and study.has_gpu
+        self.stanza_folder = str(home() / "models" / "stanza" / "{language}" / "{package}")
+        built_in = yaml.safe_load((RESOURCES / "languages.yaml").read_text(encoding="utf-8"))
+        added = study.config["languages"]
+        self.languages: dict[str, dict[str, str]] = {
+            code: built_in.get(code, {}) | added.get(code, {}) for code in built_in | added
+        }
+        self._steps = {code: self._step(code) for code in self.languages if self.has_model(code)}
+
+    def has_model(self, language: str) -> bool:
+        return self.parser in self.languages.get(language, {})
+
+    def key(self, language: str) -> str:
+        """The parser and its model, as part of a path."""
+        model = self._model(language)
+        return f"{self.parser}-{'folder-' + value_digest(str(self._study.data_path(model))) if '/' in model else model}"
+
+    def tokens(self, corpus: "Corpus", origin: str, language: str) -> list[str]:
+        place = {"corpus": corpus.key, "origin": origin, "language": language, "model": self.key(language)}
+        return [self.SHARD.format(**place, shard=shard, shards=corpus.shards) for shard in range(corpus.shards)]
+
+    def step_for(self, language: str) -> ParseStep:
+        self._model(language)
+        return self._steps[language]
+
+    def word_lists(self, language: str) -> list[Path]:
+        """The files with which `read_trees` repairs a parse: part of `depends` for every step that calls it."""
+        return sorted((RESOURCES / "repairs" / language).glob("*.txt")) if self.parser == "spacy" else []
+
+    @property
+    def fetched(self) -> list[str]:
+        """The models that the study downloads. spaCy's come with its env."""
+        origins = ("original", "translated")
+        used = {code for corpus in self._corpora.corpora for origin in origins for code in corpus.languages(origin)}
+        return [
+            self._steps[code].settings["folder"]
+            for code in sorted(used & self._steps.keys())
+            if self.parser == "stanza" and "/" not in self._model(code)
+        ]
+
+    def shard_settings(self, language: str, key: str, shard: str, shards: str) -> dict[str, Any]:
+        if key != self.key(language):
+            raise UserError(f"This study parses '{language}' with {self.key(language)}, not {key}. Change the config.")
+        return self.step_for(language).settings | {"shard": int(shard), "shards": int(shards)}
+
+    def memory_mb(self, corpus_key: str) -> float:
+        """The model, the corpus's text and the shard's words."""
+        corpus = self._corpora.corpus(corpus_key)
+        return _MODEL_MB[self.parser] + corpus.size * (0.0005 + 0.005 / corpus.shards)
+
+    def minutes(self, corpus_key: str) -> float:
+        corpus = self._corpora.corpus(corpus_key)
+        return 2 + corpus.size / corpus.shards / _CAPTIONS_A_MINUTE[self.parser]
+
+    def _model(self, language: str) -> str:
+        if not self.has_model(language):
+            raise UserError(
+                f"No {self.parser} model is named for the language '{language}'. "
+                f"Set languages.{language}.{self.parser} in the config."
+            )
+        return self.languages[language][self.parser]
+
+    def _step(self, language: str) -> ParseStep:
+        model = self._model(language)
+        folder = self._study.data_path(model) if "/" in model else None
+        if folder is None and not _MODEL_NAME.fullmatch(model):
+            raise UserError(
+                f"languages.{language}.{self.parser}: '{model}' is not a model's name. "
+                f"If it is a folder, write it with a slash, as './{model}'."
+            )
+        if self.parser == "spacy":
+            if folder is None:
+                return ParseStep(_spacy_env(model), {"language": language, "model": model}, {})
+            files = self._model_files(language, folder, "config.cfg", "**/*")
+            return ParseStep("spacy", {"language": language, "model": str(folder)}, {"after_model": files})
+
+        if folder is None:
+            place = self.stanza_folder.format(language=language, package=model)
+            files = [place]
+        else:
+            place, model = str(folder), "default"
+            files = self._model_files(language, folder, "resources.json", f"{language}*/*/*.pt")
+        settings = {"language": language, "model": model, "folder": place}
+        if self.uses_gpu:
+            return ParseStep("cuda", settings | {"device": "cuda"}, {"after_model": files})
+        return ParseStep("stanza", settings, {"after_model": files})
+
+    def _model_files(self, language: str, folder: Path, marker: str, pattern: str) -> list[str]:
+        """The files of a user's model, so that a retrained one parses again."""
+        if not (folder / marker).is_file():
+            raise UserError(
+                f"languages.{language}.{self.parser}: {folder} has no {marker}. "
+                "Give the folder that holds this file, or a model's name."
+            )
+        return sorted(str(file) for file in folder.glob(pattern) if file.is_file())
+
+
+def _spacy_env(model: str) -> str:
+    """The env `spacy` if it has the model, or else a copy of it with that model in place of its own."""
+    env = yaml.safe_load((ROOT / "envs" / "spacy.yaml").read_text(encoding="utf-8"))
+    versions = dict(package.split("=") for package in env["dependencies"])
+    if _SPACY_PACKAGE + model in versions:
+        return "spacy"
+    series = versions["spacy"].rpartition(".")[0]  # a model works with one minor version of spaCy
+    libraries = [package for package in env["dependencies"] if not package.startswith(_SPACY_PACKAGE)]
+    text = yaml.safe_dump(env | {"dependencies": [*libraries, f"{_SPACY_PACKAGE}{model}={series}"]})
+    file = home() / "env-files" / f"spacy-{model}-{value_digest(text)}.yaml"
+    if not file.is_file():
+        with atomic(file) as temporary:
+            temporary.write_text(text, encoding="utf-8")
+    return str(file.with_suffix(""))
