@@ -1,10 +1,14 @@
-"""Starts a job in a rule's env, where viscon is not installed: `python launch.py LOG`."""
+"""Makes viscon importable from this file's place, and runs a job: `python launch.py LOG`.
+
+Neither Snakemake's Python nor a rule's env has viscon installed. PYTHONPATH would also expose an installed wheel's
+neighbours, which were built for another Python.
+"""
 
 import importlib.util
 import sys
 from pathlib import Path
 
-if __name__ == "__main__" or __name__ == "__mp_main__":  # the second is a spawned worker process
+if "viscon" not in sys.modules:
     _spec = importlib.util.spec_from_file_location("viscon", Path(__file__).with_name("__init__.py"))
     assert _spec is not None
     sys.modules["viscon"] = importlib.util.module_from_spec(_spec)

@@ -14,7 +14,6 @@ PerJob = T | Callable[[Any], T]  # a value, or a function of the wildcards
 
 RUN_STEP = "{params.runner} {log:q} <<< {params.job:q}"
 
-# The launcher finds the package by its own place. PYTHONPATH would also expose an installed wheel's neighbours.
 _RUNNER = f"python -s -P {shlex.quote(str(PACKAGE / 'launch.py'))}"
 
 
