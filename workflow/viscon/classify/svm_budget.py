@@ -1,0 +1,60 @@
+"""How a memory budget is spent. No size follows the thread count, so no result does."""
+
+import math
+from dataclasses import dataclass
+
+import torch
+
+MB = 2**20
+SMALLEST_WORKING_SET = 32
+# Bytes for each row of each problem: labels, coefficients, residuals and the temporaries of choosing a working set.
+_BYTES_PER_UNKNOWN = 96
+_CPU_TILE, _GPU_TILE = 512, 4096
+_TILES_PER_PANEL = 4
+# Beyond this the SMO steps, which run on the CPU, would keep a GPU waiting.
+_GPU_WORKING_SET = 32768
+
+
+@dataclass(frozen=True)
+class Budget:
+    working_set: int  # rows whose mutual distances are held
+    kernel_rows: int  # rows whose kernel fits beside those distances
+    panel: int  # distances are computed in blocks of `panel` x `tile` rows
+    tile: int
+    tile_workers: int  # blocks that may be in the making at once
+    problems: int  # problems that may be advanced together
+
+
+def divide_budget(memory_mb: float, rows: int, columns: int, device: torch.device) -> Budget:
+    """A tenth for blocks in the making, a twentieth for the problems' vectors, the rest for stored distances."""
+    total = memory_mb * MB
+    scratch, vectors, stored = 0.10 * total, 0.05 * total, 0.85 * total
+    working_set = math.isqrt(int(stored / 4))
+    if device.type == "cuda":
+        tile, workers = _GPU_TILE, 1
+        spare = 0.8 * torch.cuda.get_device_properties(device).total_memory - 4 * rows * columns
+        spare -= _panel_bytes(tile, columns) + _worker_bytes(tile, columns)
+        working_set = min(working_set, _GPU_WORKING_SET, math.isqrt(int(max(spare, 0) / 4)))
+    else:
+        tile = _CPU_TILE
+        while tile > SMALLEST_WORKING_SET and _panel_bytes(tile, columns) + 4 * _worker_bytes(tile, columns) > scratch:
+            tile //= 2
+        workers = max(1, int((scratch - _panel_bytes(tile, columns)) / _worker_bytes(tile, columns)))
+    working_set = min(rows, max(working_set, SMALLEST_WORKING_SET))
+    return Budget(
+        working_set=working_set,
+        kernel_rows=math.isqrt(max(int(stored / 4) - working_set**2, 0)),
+        panel=_TILES_PER_PANEL * tile,
+        tile=tile,
+        tile_workers=workers,
+        problems=max(5, int(vectors / (_BYTES_PER_UNKNOWN * rows))),
+    )
+
+
+def _panel_bytes(tile: int, columns: int) -> int:
+    return 4 * _TILES_PER_PANEL * tile * columns
+
+
+def _worker_bytes(tile: int, columns: int) -> int:
+    """A tile of features and the library's packed copy of it; a block of distances and one of kernel values."""
+    return 4 * (2 * tile * columns + 2 * _TILES_PER_PANEL * tile * tile)

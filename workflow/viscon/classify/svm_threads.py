@@ -1,0 +1,39 @@
+"""Threads that leave no trace in the results: each task runs whole on one thread."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import TypeVar
+
+import torch
+
+Task = TypeVar("Task")
+
+
+def run_each(function: Callable[[Task], None], tasks: Sequence[Task], threads: int) -> None:
+    """Call `function` on every task. Tasks must write to separate places."""
+    if min(threads, len(tasks)) <= 1:
+        for task in tasks:
+            function(task)
+        return
+    pool = ThreadPoolExecutor(min(threads, len(tasks)), initializer=torch.set_num_threads, initargs=(1,))
+    try:
+        list(pool.map(function, tasks))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def exact_torch() -> Iterator[None]:
+    """Torch on one thread, as it splits sums by thread count, and in full float32, whatever the caller has set."""
+    backends = (torch.backends.cuda.matmul, torch.backends.mkldnn.matmul)
+    threads, precisions = torch.get_num_threads(), [backend.fp32_precision for backend in backends]
+    torch.set_num_threads(1)
+    for backend in backends:
+        backend.fp32_precision = "ieee"
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+        for backend, precision in zip(backends, precisions, strict=True):
+            backend.fp32_precision = precision
