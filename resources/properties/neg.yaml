@@ -1,0 +1,7 @@
+description: The caption has a negation word, such as "not", "no" or "without".
+module: viscon.annotate.properties.neg
+parse: false
+lexicons: [negation, negation_literal]
+languages: [en, de, zh]
+other_languages: true
+needs_words: true

@@ -1,0 +1,46 @@
+"""Builds a property's annotator from its module and word lists."""
+
+import importlib
+import importlib.util
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from viscon.annotate.interface import Annotator, Context
+from viscon.core.errors import UserError
+
+
+def load_annotator(
+    module: str, language: str, lexicons: Mapping[str, str], literal: bool, options: Mapping[str, Any]
+) -> Annotator:
+    """`module` is a module's name or a .py file; `lexicons` gives the path of each word list."""
+    loaded = _run_file(Path(module)) if module.endswith(".py") else importlib.import_module(module)
+    if not callable(getattr(loaded, "annotator", None)):
+        raise UserError(f"{module} has no function annotator(context). docs/extending.md has an example.")
+    words = {name: read_lexicon(Path(path)) for name, path in lexicons.items()}
+    annotate: Annotator = loaded.annotator(Context(language, words, literal, options))
+    return annotate
+
+
+def read_lexicon(path: Path) -> list[str]:
+    try:
+        lines = path.read_text(encoding="utf-8-sig").splitlines()
+    except UnicodeDecodeError as error:
+        raise UserError(f"The word list {path} is not UTF-8. Save it in that encoding.") from error
+    return [entry for line in lines if (entry := line.partition("#")[0].strip())]
+
+
+def _run_file(path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"user_property_{path.stem}", path)
+    assert spec is not None and spec.loader is not None
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except ModuleNotFoundError as error:
+        raise UserError(
+            f"{path} imports '{error.name}', which its environment lacks. "
+            "Use the standard library and what envs/annotate.yaml lists, or add the package there."
+        ) from error
+    return module

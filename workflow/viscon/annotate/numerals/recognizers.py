@@ -1,0 +1,96 @@
+"""Numbers as Recognizers-Text finds them.
+
+The library runs dozens of large patterns over all that it is given. The shortcut gives it only the stretches of a
+caption that can belong to a number. These recur ("Two", "两只狗"), so nearly all are answered from a cache.
+"""
+
+import re
+import warnings
+from fractions import Fraction
+from functools import cache, lru_cache
+from typing import Any
+
+from viscon.annotate.numerals.numeral import Finder, Numeral
+
+CULTURES = {"en": "en-us", "zh": "zh-cn", "ja": "ja-jp", "es": "es-es", "fr": "fr-fr", "pt": "pt-br"}
+
+# The start of every English word that is, or ends, a number.
+_EN_NUMBER = (
+    "zero|one|two|thr|thir|for[t]|four|fi[vfr]|six|se[vc]|eigh|nin|ten|eleven|twe|hundred|thousand|[mb]illion|trillion"
+    "|dozen|hal[fv]|quarter|last|next|previous|current|(?:ante)?penultimate"
+)
+# The words that join numbers or change their reading.
+_EN_LINK = "an?|and|point|over|in|out|of|to|but|before|the|this|that|which"
+_EN_NUMBER_WORD = re.compile(rf"\b(?:{_EN_NUMBER})", re.IGNORECASE)
+_EN_PART = re.compile(rf"\b(?:{_EN_NUMBER}|(?:{_EN_LINK})\b)|^\W+$", re.IGNORECASE)
+_ZH_NUMBER = "一二三四五六七八九零壹贰貳叁肆伍陆陸柒捌玖〇两兩俩倆仨十百千拾佰仟万亿兆萬億半"
+# The library looks at most two characters past a Chinese numeral.
+_ZH_STRETCH = re.compile(rf"[负負]?(?:[{_ZH_NUMBER}][\s多几幾余分之又点點负負]*[^{_ZH_NUMBER}]{{0,2}})+")
+# Digits and signs have patterns that reach further.
+_NEEDS_WHOLE_CAPTION = re.compile(r"\d|minus|negative", re.IGNORECASE)
+
+
+def finder(language: str, shortcut: bool = True) -> Finder:
+    """The shortcut exists for English and Chinese; other languages always get the whole caption."""
+    stretches = {"en": _english_stretches, "zh": _chinese_stretches}.get(language) if shortcut else None
+
+    def find(text: str) -> list[Numeral]:
+        if stretches is None or _NEEDS_WHOLE_CAPTION.search(text):
+            return _recognize(text, language)
+        return [
+            Numeral(start + found.start, start + found.end, found.value)
+            for start, end in stretches(text)
+            for found in _remembered(text[start:end], language)
+        ]
+
+    return find
+
+
+def _english_stretches(text: str) -> list[tuple[int, int]]:
+    if not _EN_NUMBER_WORD.search(text):
+        return []
+    runs: list[tuple[int, int]] = []
+    continues = False
+    for chunk in re.finditer(r"\S+", text):
+        belongs = _is_english_part(chunk.group())
+        if belongs:
+            runs.append((runs.pop()[0] if continues else chunk.start(), chunk.end()))
+        continues = belongs
+    return [run for run in runs if _EN_NUMBER_WORD.search(text, *run)]
+
+
+@lru_cache(maxsize=100_000)
+def _is_english_part(chunk: str) -> bool:
+    return bool(_EN_PART.search(chunk))
+
+
+def _chinese_stretches(text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in _ZH_STRETCH.finditer(text)]
+
+
+def _recognize(text: str, language: str) -> list[Numeral]:
+    numerals = []
+    for result in _model(language).parse(text):
+        if result is not None and (value := _value(result.resolution["value"])) is not None:
+            numerals.append(Numeral(result.start, result.end + 1, value))
+    return numerals
+
+
+_remembered = lru_cache(maxsize=100_000)(_recognize)
+
+
+def _value(resolution: str | None) -> float | None:
+    try:
+        return float(Fraction((resolution or "").replace(",", ".")))
+    except (ValueError, ZeroDivisionError, OverflowError):
+        return None
+
+
+@cache
+def _model(language: str) -> Any:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", SyntaxWarning)
+        from recognizers_number import NumberRecognizer
+
+    # Left to itself, the library reads a language that it lacks as English.
+    return NumberRecognizer(CULTURES[language]).get_number_model(CULTURES[language], fallback_to_default_culture=False)

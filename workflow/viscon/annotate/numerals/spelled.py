@@ -1,0 +1,80 @@
+"""Numbers in digits, in the words that text2num knows, and in a language's own list."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from text_to_num import text2num
+
+from viscon.annotate.numerals.numeral import Finder, Numeral
+from viscon.annotate.word_list import WordList
+from viscon.core.errors import UserError
+
+LANGUAGES = {"de", "nl", "it"}  # those that text2num reads and Recognizers-Text does not
+
+_DIGITS = re.compile(r"(?<![\w.,])(\d{1,3}(?:\.\d{3})+|\d+)(?:([,./])(\d+))?(?![.,]?\d|[^\W\d]{1,3}\b)")
+_ORDINAL_DOT = re.compile(r"\.\s+\w")
+_WORD = re.compile(r"[^\W\d]+")
+
+
+def digits(text: str, ordinal_dot: bool = False) -> list[Numeral]:
+    """Numbers that are no part of a word, as those of 3D and 70er are. German writes its ordinals with a dot."""
+    found = []
+    for match in _DIGITS.finditer(text):
+        whole, mark, rest = match.groups()
+        if ordinal_dot and not mark and len(whole) <= 2 and _ORDINAL_DOT.match(text, match.end()):
+            continue
+        value = float(whole.replace(".", ""))
+        if mark:
+            value = value / float(rest) if mark == "/" and float(rest) else value + float(f"0.{rest}")
+        found.append(Numeral(*match.span(), value))
+    return found
+
+
+def listed(entries: Iterable[str], language: str) -> Finder:
+    """Finds the words of a numerals.txt, whose lines are a word and its value."""
+    by_value: dict[float, list[str]] = {}
+    for entry in entries:
+        try:
+            word, value = entry.rsplit(maxsplit=1)
+            by_value.setdefault(float(value), []).append(word)
+        except ValueError as error:
+            raise UserError(
+                f"numerals.txt of '{language}': '{entry}' has no value. Write each line as in 'dozen 12'."
+            ) from error
+    every = WordList([word for words in by_value.values() for word in words], language)
+    lists = {value: WordList(words, language) for value, words in by_value.items()}
+
+    def find(text: str) -> list[Numeral]:
+        spans = every.spans(text)
+        if not spans:
+            return []
+        return [Numeral(*span, value) for value, words in lists.items() for span in words.spans(text) if span in spans]
+
+    return find
+
+
+def words(text: str, language: str) -> list[Numeral]:
+    found: list[Numeral] = []
+    for word in _WORD.finditer(text):
+        value = _value(word.group(), language)
+        if value is None:
+            continue
+        start = word.start()
+        if found and text[found[-1].end : start].isspace():  # zwei hundert is one number
+            joined = _value(text[found[-1].start : word.end()], language)
+            if joined is not None:
+                start, value = found.pop().start, joined
+        found.append(Numeral(start, word.end(), value))
+    return found
+
+
+@lru_cache(maxsize=200_000)
+def _value(phrase: str, language: str) -> float | None:
+    phrase = phrase.lower()
+    if language == "de":
+        phrase = phrase.replace("ue", "ü").replace("oe", "ö").replace("ss", "ß")
+    try:
+        return float(text2num(phrase, language))
+    except ValueError:
+        return None

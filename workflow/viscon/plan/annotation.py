@@ -1,0 +1,160 @@
+"""Which annotator labels which captions, and where the labels go."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from viscon.annotate.registry import Method, builtin_properties
+from viscon.core.errors import UserError, unknown_name
+from viscon.core.files import value_digest
+from viscon.core.locations import RESOURCES
+from viscon.plan.own_properties import own_property
+from viscon.plan.parsing import ParsingPlan
+from viscon.plan.study import SHARED, Study
+
+if TYPE_CHECKING:
+    from viscon.plan.corpora import CorporaPlan
+
+LABELS_PATH = SHARED + "/labels/{corpus}/{origin}/{language}/{property}/{variant}.parquet"
+
+
+@dataclass(frozen=True)
+class Labeller:
+    """One property in one language, with all that decides its labels."""
+
+    language: str
+    method: Method
+    literal: bool
+    lexicons: dict[str, Path]
+    repairs: list[Path]  # the word lists with which a parse is read
+    variant: str  # a digest of the settings, so that studies share labels but never overwrite each other's
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        method = self.method
+        return {
+            "language": self.language,
+            "module": method.module,
+            "parse": method.parse,
+            "literal": self.literal,
+            "options": method.options,
+        }
+
+    @property
+    def depends(self) -> list[str | Path]:
+        module = self.method.module
+        return [Path(module) if module.endswith(".py") else module, *self.lexicons.values(), *self.repairs]
+
+    @property
+    def untracked(self) -> dict[str, Any]:
+        return {"lexicons": {name: str(path) for name, path in self.lexicons.items()}}
+
+
+class AnnotationPlan:
+    def __init__(self, study: Study, corpora: "CorporaPlan", parsing: ParsingPlan) -> None:
+        self._config, self._corpora, self._parsing = study.config, corpora, parsing
+        self._registry = builtin_properties()
+        self._builtin = set(self._registry)
+        self.properties: list[str] = []
+        for entry in self._config["properties"]:
+            self._select(entry)
+        self.known = [*self.properties, *(name for name in self._registry if name not in self.properties)]
+        self._check_languages()
+
+    def supports(self, property: str, language: str) -> bool:
+        return self.why_unsupported(property, language) is None
+
+    def why_unsupported(self, property: str, language: str) -> str | None:
+        if property not in self._registry:
+            raise unknown_name("property", property, self._registry)
+        if property in self._config["skip_properties"].get(language, ()):
+            return "it is turned off in skip_properties"
+        entry = self._registry[property]
+        method = entry.methods.get(language, entry.general)
+        if method is None:
+            return "it has no rule for this language"
+        if method.parse and not self._parsing.has_model(language):
+            return "it needs a parser model, and `languages` names none"
+        if language not in entry.methods and entry.needs_words and not self._lexicon(language, method.lexicons[0]):
+            return f"it needs the word list {method.lexicons[0]}.txt in the language's `lexicons` folder"
+        return None
+
+    def languages(self, property: str) -> list[str]:
+        return [language for language in self._corpora.languages if self.supports(property, language)]
+
+    def describe(self, property: str) -> str:
+        return self._registry[property].description
+
+    def labels(
+        self, property: str, origin: str = "original", language: str | None = None, *, literal: bool | None = None
+    ) -> list[str]:
+        """The LABELS files of every corpus. `literal` overrides the config's `literal_rules`."""
+        return [
+            LABELS_PATH.format(
+                corpus=corpus.key,
+                origin=origin,
+                language=code,
+                property=property,
+                variant=self.labeller(property, code, literal).variant,
+            )
+            for corpus in self._corpora.corpora
+            for code in corpus.languages(origin)
+            if language in (None, code) and self.supports(property, code)
+        ]
+
+    def labeller(self, property: str, language: str, literal: bool | None = None) -> Labeller:
+        if reason := self.why_unsupported(property, language):
+            raise UserError(f"The property '{property}' is not supported in '{language}': {reason}.")
+        entry = self._registry[property]
+        method = entry.methods.get(language, entry.general)
+        assert method is not None
+        literal = property in self._builtin and (self._config["literal_rules"] if literal is None else literal)
+        lexicons = {name: path for name in method.lexicons if (path := self._lexicon(language, name))}
+        lexicons |= {name: Path(path) for name, path in method.files.items()}
+        identity = {
+            "method": None if property in self._builtin else asdict(method),
+            "literal": literal,
+            "parser": self._parsing.key(language) if method.parse else None,
+            "lexicons": {name: path for name, path in lexicons.items() if not path.is_relative_to(RESOURCES)},
+        }
+        repairs = self._parsing.word_lists(language) if method.parse else []
+        return Labeller(language, method, literal, lexicons, repairs, value_digest(identity))
+
+    def job(self, wildcards: Any) -> Labeller:
+        """The labeller that a path names."""
+        for literal in (False, True):
+            labeller = self.labeller(wildcards.property, wildcards.language, literal)
+            if labeller.variant == wildcards.variant:
+                return labeller
+        raise UserError(f"The labels '{wildcards.variant}' are another study's. Pass that study's config to make them.")
+
+    def _select(self, entry: str | dict[str, Any]) -> None:
+        name = entry if isinstance(entry, str) else entry["name"]
+        if name in self.properties:
+            raise UserError(f"properties: '{name}' is listed twice. Remove one.")
+        if not isinstance(entry, str):
+            if name in self._registry:
+                raise UserError(f"properties: '{name}' is built in. Give yours another name.")
+            self._registry[name] = own_property(entry)
+        elif name not in self._registry:
+            raise unknown_name("property", name, self._registry)
+        self.properties.append(name)
+
+    def _check_languages(self) -> None:
+        for names in self._config["skip_properties"].values():
+            for name in names:
+                if name not in self._registry:
+                    raise unknown_name("property in skip_properties", name, self._registry)
+        for language in self._config["languages"]:
+            folder = self._own_folder(language)
+            if folder and not folder.is_dir():
+                raise UserError(f"languages.{language}.lexicons: {folder} is not a folder. Correct the path.")
+
+    def _own_folder(self, language: str) -> Path | None:
+        folder = self._config["languages"].get(language, {}).get("lexicons")
+        return Path(folder).expanduser() if folder else None
+
+    def _lexicon(self, language: str, name: str) -> Path | None:
+        """A word list; the user's goes before the one that ships."""
+        folders = filter(None, [self._own_folder(language), RESOURCES / "lexicons" / language])
+        return next((path for folder in folders if (path := folder / f"{name}.txt").is_file()), None)

@@ -1,0 +1,86 @@
+"""Turns a property that the config defines into a registry entry, refusing what would fail later."""
+
+import ast
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from viscon.annotate.properties import dependency_pattern
+from viscon.annotate.registry import Method, Property
+from viscon.core.errors import UserError
+
+_KINDS = ("words", "regex", "dependency", "python")
+_MODULES = "viscon.annotate.properties"
+# A property is a column of captions.parquet and a wildcard of paths.
+_TAKEN = {"caption_id", "corpus", "collection", "image_id", "language", "caption", "origin", "source_caption", "study"}
+
+
+def own_property(entry: Mapping[str, Any]) -> Property:
+    name = entry["name"]
+    place = f"The property '{name}'"
+    kinds = [kind for kind in _KINDS if kind in entry]
+    if len(kinds) != 1:
+        raise UserError(f"{place} needs exactly one of {', '.join(_KINDS)}. docs/extending.md has examples.")
+    if name in _TAKEN:
+        raise UserError(f"{place} has the name of a column of captions.parquet. Give it another.")
+    if kinds != ["python"] and (misplaced := {"parse", "options"} & set(entry)):
+        raise UserError(f"{place}: '{min(misplaced)}' goes with 'python' only. Remove it.")
+    description = entry.get("description", f"The caption has the property '{name}'.")
+    general = None
+    match kinds[0]:
+        case "words":
+            methods = {code: _words(words, place) for code, words in entry["words"].items()}
+        case "regex":
+            methods = {code: _regex(regex, place) for code, regex in entry["regex"].items()}
+        case kind:
+            general = _python(entry, place) if kind == "python" else _dependency(entry["dependency"], place)
+            methods = dict.fromkeys(entry.get("languages", ()), general)
+    if "languages" in entry:
+        return Property(description, {code: methods[code] for code in entry["languages"] if code in methods})
+    return Property(description, methods, general)
+
+
+def _words(words: str | list[str], place: str) -> Method:
+    module = f"{_MODULES}.listed_words"
+    if isinstance(words, str):
+        return Method(module, files={"words": str(_existing(words, place))})
+    return Method(module, options={"words": words})
+
+
+def _regex(regex: str, place: str) -> Method:
+    try:
+        matches_nothing = re.compile(regex).fullmatch("")
+    except re.error as error:
+        raise UserError(f"{place}: {regex!r} is not a regular expression ({error}). Correct it.") from error
+    if matches_nothing:
+        raise UserError(f"{place}: {regex!r} matches the empty text, and so every caption. Make it stricter.")
+    if "\b" in regex:
+        raise UserError(f"{place}: YAML reads \\b in double quotes as a backspace. Put the regex in single quotes.")
+    return Method(f"{_MODULES}.regular_expression", options={"regex": regex})
+
+
+def _dependency(pattern: Mapping[str, Any], place: str) -> Method:
+    try:
+        dependency_pattern.check(pattern)
+    except UserError as error:
+        raise UserError(f"{place}, dependency: {error}") from error
+    return Method(f"{_MODULES}.dependency_pattern", parse=True, options={"pattern": pattern})
+
+
+def _python(entry: Mapping[str, Any], place: str) -> Method:
+    path = _existing(entry["python"], place)
+    if path.suffix != ".py":
+        raise UserError(f"{place}: {path} is not a Python file. Its name must end in .py.")
+    try:
+        ast.parse(path.read_bytes(), str(path))
+    except SyntaxError as error:
+        raise UserError(f"{place}: {path}, line {error.lineno}: {error.msg}. Correct it.") from error
+    return Method(str(path), entry.get("parse", False), options=entry.get("options", {}))
+
+
+def _existing(name: str, place: str) -> Path:
+    path = Path(name).expanduser()
+    if not path.is_file():
+        raise UserError(f"{place}: there is no file {path}. Give a path from the working folder, or an absolute one.")
+    return path
