@@ -1,0 +1,4 @@
+from viscon.plan.corpora import CorporaPlan
+
+with planning():
+    corpora = CorporaPlan(study)

@@ -1,0 +1,260 @@
+"""The corpora, pictures and boxes of a study."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from viscon.core.errors import UserError, unknown_name
+from viscon.core.files import value_digest
+from viscon.core.ids import has_release_names
+from viscon.corpora.formats import CAPTION_FORMATS, OBJECT_FORMATS, TRANSLATED, Format, is_archive
+from viscon.corpora.language_codes import language_code
+from viscon.plan.catalogue import catalogue, resource
+from viscon.plan.locate import Located, content_digest, listed_names
+from viscon.plan.pictures import PictureSource, picture_source
+from viscon.plan.sources import Sources
+from viscon.plan.study import SHARED, Study
+
+_CAPTIONS_PER_SHARD = 50_000
+_BYTES_PER_CAPTION = 60
+_COMPRESSION = 5
+_TABLE_OPTIONS = ("columns", "delimiter", "quoted", "sheet", "translated")
+_OWN_READER = Format("viscon.corpora.own_reader:read_with_own_reader")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A job that reads captions or boxes."""
+
+    name: str
+    key: str
+    collection: str
+    located: Located
+    options: dict[str, Any]
+    code: list[str | Path]
+
+    @property
+    def sources(self) -> list[str]:
+        return self.located.files
+
+    def settings(self) -> dict[str, Any]:
+        loose = {"folders": self.located.folders, "content": content_digest(self.located.loose)}
+        return {"collection": self.collection, **self.options, **(loose if self.located.folders else {})}
+
+
+@dataclass(frozen=True)
+class Corpus(Reading):
+    synthetic: bool
+    size: int
+    shards: int
+    original: list[str]
+    translated: list[str]
+    picture_names: list[str]  # at most one file
+
+    def languages(self, origin: str = "original") -> list[str]:
+        return self.original if origin == "original" else self.translated
+
+    def captions(self, origin: str = "original") -> str:
+        return f"{SHARED}/corpora/{self.key}/{origin}.parquet"
+
+    @property
+    def dropped(self) -> str:
+        return f"{SHARED}/corpora/{self.key}/dropped.parquet"
+
+
+class CorporaPlan:
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        self.sources = Sources(study)
+        config = study.config
+        _refuse_repeats("corpora", "name", [spec["name"] for spec in config["corpora"]])
+        _refuse_repeats("images", "collection", [spec["collection"] for spec in config["images"]])
+
+        collections = {_collection(spec) for spec in config["corpora"]}
+        for spec in config["images"]:
+            if spec["collection"] not in collections:
+                raise UserError(f"images: {unknown_name('collection', spec['collection'], collections)}")
+        self.pictures = [picture_source(spec, self.sources) for spec in config["images"]]
+        self.corpora = [self._corpus(spec) for spec in config["corpora"]]
+        present = dict.fromkeys(language for corpus in self.corpora for language in corpus.original)
+        usual = [language for language in resource("languages") if language in present]
+        self.languages: list[str] = usual + sorted(present.keys() - set(usual))
+
+        configured = [self._boxes(spec) for spec in config["objects"]]
+        _refuse_repeats("objects", "collection", [boxes.collection for boxes in configured])
+        for boxes in configured:
+            if boxes.collection not in collections:
+                raise UserError(f"objects: {unknown_name('collection', boxes.collection, collections)}")
+        found = filter(None, map(self._boxes_beside, config["corpora"], self.corpora))
+        self._objects = {boxes.collection: boxes for boxes in (*found, *configured)}
+        self.objects = {name: f"{SHARED}/objects/{boxes.key}.parquet" for name, boxes in self._objects.items()}
+
+    def corpus(self, key: str) -> Corpus:
+        return {corpus.key: corpus for corpus in self.corpora}[key]
+
+    def boxes(self, key: str) -> Reading:
+        return {boxes.key: boxes for boxes in self._objects.values()}[key]
+
+    def picture_source(self, key: str) -> PictureSource:
+        return {source.key: source for source in self.pictures}[key]
+
+    def download(self, name: str) -> str:
+        """The path of a checksummed download of resources/weights.yaml or of the catalogue."""
+        return self.sources.download(name)
+
+    @property
+    def fetched(self) -> list[str]:
+        """All downloads asked for so far, the unpacked pictures, and the stand-ins for what is absent."""
+        return [*self.sources.downloads, *self.sources.archives, *self.sources.absent]
+
+    @property
+    def picture_names(self) -> list[str]:
+        """The listings of picture folders, which a rescan must make again."""
+        return sorted({path for corpus in self.corpora for path in corpus.picture_names})
+
+    def _corpus(self, spec: Mapping[str, Any]) -> Corpus:
+        name, collection, entry = spec["name"], _collection(spec), _entry(spec)
+        format_name = spec.get("format") or entry.get("format", name)
+        own_reader = format_name.endswith(".py")
+        if not own_reader and format_name not in CAPTION_FORMATS:
+            raise UserError(f"The corpus '{name}': {unknown_name('format', format_name, CAPTION_FORMATS)}")
+        is_table = own_reader or format_name == "table"
+        _check_options(spec, format_name, is_table)
+        format = _OWN_READER if own_reader else CAPTION_FORMATS[format_name]
+        located = self.sources.files(f"The corpus '{name}'", spec, entry, format)
+        original, translated = self._languages(spec, entry or catalogue("corpora").get(format_name, {}), is_table)
+
+        options = {key: spec[key] for key in (*_TABLE_OPTIONS, "encoding") if spec.get(key, {}) != {}}
+        options.pop("translated", None)
+        if "language" in spec or not is_table:
+            options["languages"] = original
+        code: list[str | Path] = [format.reader.partition(":")[0]]
+        if own_reader:
+            reader = self._study.data_path(format_name)
+            if not reader.is_file():
+                raise UserError(f"The corpus '{name}': its reader {reader} does not exist. Correct `format`.")
+            code.append(reader)
+            options["reader"] = str(reader)
+        local = [source for source in self.pictures if source.collection == collection]
+        names = [source.names for source in local if is_table and self._can_match(spec, source)]
+        size = _size(located, entry.get("size"))
+        identity = [collection, format_name, options, self.sources.paths(spec) or located.files, names]
+        return Corpus(
+            name=name,
+            key=f"{name}-{value_digest([*identity, spec.get('shards')])}",
+            collection=collection,
+            located=located,
+            options={"corpus": name, "format": format_name, "options": options},
+            code=code,
+            synthetic=spec.get("synthetic", False) or entry.get("synthetic", False),
+            size=size,
+            shards=spec.get("shards") or max(1, math.ceil(size / _CAPTIONS_PER_SHARD)),
+            original=original,
+            translated=translated if is_table or located.has(TRANSLATED) else [],
+            picture_names=names,
+        )
+
+    def _can_match(self, spec: Mapping[str, Any], source: PictureSource) -> bool:
+        """Whether a table's ids are matched against these pictures. Reading captions never waits for a download."""
+        archives = [self.sources.archives.get(folder) for folder in source.inputs]
+        at_hand = all(archive and archive not in self.sources.downloads for archive in archives)
+        return "path" in spec and at_hand and not has_release_names(source.collection)
+
+    def _languages(
+        self, spec: Mapping[str, Any], entry: Mapping[str, Any], is_table: bool
+    ) -> tuple[list[str], list[str]]:
+        added = list(self._study.config.get("languages", {}))
+        given = [spec["language"]] if "language" in spec else spec.get("languages")
+        original = _codes(spec, given or entry.get("languages") or [*resource("languages"), *added])
+        if is_table:
+            return original, _codes(spec, spec.get("translated", entry.get("translated", [])))
+        return original, original if "translated" in entry else []
+
+    def _boxes(self, spec: Mapping[str, Any]) -> Reading:
+        name, entry = spec["name"], catalogue("objects").get(spec["name"], {})
+        if not entry and not {"path", "collection"} <= spec.keys():
+            refusal = unknown_name("name", name, catalogue("objects"))
+            raise UserError(f"objects: {refusal} Boxes of your own need `path` and `collection`.")
+        format_name = spec.get("format") or entry.get("format", name if entry else "coco")
+        if format_name not in OBJECT_FORMATS:
+            raise UserError(f"The boxes '{name}': {unknown_name('format', format_name, OBJECT_FORMATS)}")
+        located = self.sources.files(f"The boxes '{name}'", spec, entry, OBJECT_FORMATS[format_name])
+        return _box_reading(name, spec.get("collection") or entry["collection"], format_name, located)
+
+    def _boxes_beside(self, spec: Mapping[str, Any], corpus: Corpus) -> Reading | None:
+        """The boxes that are published with a corpus, if its copy has them."""
+        name = _entry(spec).get("objects")
+        if name is None:
+            return None
+        if "path" not in spec:
+            return self._boxes({"name": name, "collection": corpus.collection})
+        files = []
+        for source in map(Path, corpus.sources):
+            beside = source.with_name(source.name.replace("captions_", "instances_"))
+            if str(source) in self.sources.absent:
+                files.append(str(source))
+            elif is_archive(source.name):
+                if any(OBJECT_FORMATS["coco"].select(listed_names(str(source)) or []).values()):
+                    files.append(str(source))
+            elif beside != source and beside.is_file():
+                files.append(str(beside))
+        return _box_reading(name, corpus.collection, "coco", Located(files)) if files else None
+
+
+def _entry(spec: Mapping[str, Any]) -> dict[str, Any]:
+    """The catalogue's entry for a corpus; empty for one of the user's own."""
+    name, known = spec["name"], catalogue("corpora")
+    if name in known and spec.get("format") in (None, known[name].get("format", name)):
+        return {} if "made" in known[name] and "path" in spec else known[name]
+    if "format" not in spec:
+        raise UserError(f"{unknown_name('corpus', name, known)} A corpus of your own needs `format` and `path`.")
+    if "path" not in spec:
+        raise UserError(f"The corpus '{name}' has a `format` of its own, so it needs a `path`.")
+    return {}
+
+
+def _collection(spec: Mapping[str, Any]) -> str:
+    _entry(spec)
+    return str(spec.get("collection") or catalogue("corpora").get(spec["name"], {}).get("collection", spec["name"]))
+
+
+def _check_options(spec: Mapping[str, Any], format_name: str, is_table: bool) -> None:
+    if "language" in spec and "languages" in spec:
+        raise UserError(f"The corpus '{spec['name']}' has both `language` and `languages`. Keep one.")
+    refused = [] if is_table else [*_TABLE_OPTIONS, *([] if format_name == "xm3600" else ["languages"])]
+    for key in refused:
+        if spec.get(key, {}) != {}:
+            raise UserError(f"The corpus '{spec['name']}': `{key}` is for the format table, not {format_name}.")
+
+
+def _codes(spec: Mapping[str, Any], languages: Iterable[str]) -> list[str]:
+    try:
+        return list(dict.fromkeys(map(language_code, languages)))
+    except UserError as error:
+        raise UserError(f"The corpus '{spec['name']}' in the config: {error}") from None
+
+
+def _size(located: Located, published: int | None) -> int:
+    """A rough count of captions: the catalogue's, or fewer where the local files are too small for it."""
+    files = [Path(file) for file in located.files]
+    if located.loose or any(file.is_relative_to(SHARED) for file in files):
+        return published or _CAPTIONS_PER_SHARD
+    packed = (".gz", ".zip", ".tgz", ".xz", ".bz2", ".xlsx", ".parquet")
+    size = sum(file.stat().st_size * (_COMPRESSION if file.suffix in packed else 1) for file in files)
+    estimate = size // _BYTES_PER_CAPTION + 1
+    return min(published, 2 * estimate) if published else estimate
+
+
+def _box_reading(name: str, collection: str, format_name: str, located: Located) -> Reading:
+    key = f"{name}-{value_digest([collection, format_name, located.files, located.folders])}"
+    module = OBJECT_FORMATS[format_name].reader.partition(":")[0]
+    return Reading(name, key, collection, located, {"format": format_name}, [module])
+
+
+def _refuse_repeats(section: str, key: str, values: list[str]) -> None:
+    for value, count in Counter(values).items():
+        if count > 1:
+            raise UserError(f"{section}: the {key} '{value}' is given {count} times. One entry's `path` may be a list.")
