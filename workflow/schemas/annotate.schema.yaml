@@ -60,3 +60,45 @@ properties:
     description: Follow the paper's rules to the letter, false hits such as 三明治 (sandwich) included.
     type: boolean
     default: false
+  gold:
+    description: Files of known labels, against which results/annotator_scores.csv scores the annotators.
+    type: array
+    default: []
+    items:
+      type: object
+      required: [name, path]
+      additionalProperties: false
+      properties:
+        name:
+          description: The file's name in the scores.
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_-]*$
+        path:
+          description: The file, from `data_dir` if the path is relative.
+          type: string
+        format:
+          description: Its format (docs/validation.md). Left out, it is `conllu` for a file so named, or else `table`.
+          enum: [table, conllu, miltenburg, recognizers]
+        language:
+          description: The language of a `conllu` or `recognizers` file. Of a `table`, the only one to score.
+          type: string
+  sheets:
+    description: The blind sheets on which a native speaker checks the labels.
+    type: object
+    default: {}
+    additionalProperties: false
+    properties:
+      folder:
+        description: Where sheets are written and filled-in ones are looked for. Left out, it is validation/STUDY.
+        type: string
+        minLength: 1
+      size:
+        description: The number of captions of each label on a sheet.
+        type: integer
+        minimum: 1
+        default: 50
+      draw:
+        description: Raise it for fresh sheets. With the same labels and size, no two draws share a caption.
+        type: integer
+        minimum: 1
+        default: 1

@@ -1,0 +1,58 @@
+"""Reads files of gold labels."""
+
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from viscon.annotate.validation.spreadsheets import parse_label, read_rows
+from viscon.core.errors import UserError
+
+
+class Case(NamedTuple):
+    language: str
+    property: str
+    label: bool | None
+    caption: str
+
+
+def read_cases(path: Path, format: str, language: str | None = None) -> list[Case]:
+    """`language` says what a file without that column is in, and picks the rows of one that has it."""
+    cases = [case for case in _READERS[format](path, language or "") if language in (None, case.language)]
+    if not cases:
+        raise UserError(f"{path} has no labelled rows{f' in {language!r}' if language else ''}. Give a file with some.")
+    return cases
+
+
+def _table(path: Path, language: str) -> Iterator[Case]:
+    if path.suffix.lower() == ".xlsx":
+        raise UserError(f"{path}: a gold file is text. Save it as 'CSV UTF-8'.")
+    for number, row in read_rows(path, ["language", "property", "label", "caption"]):
+        if row["label"].strip():
+            label = parse_label(row["label"], f"{path}, row {number}")
+            yield Case(row["language"].strip(), row["property"].strip(), label, row["caption"])
+
+
+def _miltenburg(path: Path, language: str) -> Iterator[Case]:
+    """The Flickr30k negations of van Miltenburg, Morante and Elliott (2016): a row per hit of their search."""
+    negated: dict[str, bool] = {}
+    for _, row in read_rows(path, ["category", "sentence"]):
+        negated[row["sentence"]] = negated.get(row["sentence"], False) or row["category"] != "False positive"
+    return (Case("en", "neg", label, caption) for caption, label in negated.items())
+
+
+def _recognizers(path: Path, language: str) -> Iterator[Case]:
+    """A NumberModel.json of Recognizers-Text's specs."""
+    try:
+        for case in json.loads(path.read_text(encoding="utf-8-sig")):
+            values = [result["Resolution"]["value"] for result in case["Results"]]
+            yield Case(language, "num", any(value != "1" for value in values), case["Input"])
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise UserError(f"{path} is not a file of Recognizers-Text cases ({error!r}). Check its `format`.") from error
+
+
+_READERS: dict[str, Callable[[Path, str], Iterator[Case]]] = {
+    "table": _table,
+    "miltenburg": _miltenburg,
+    "recognizers": _recognizers,
+}

@@ -1,0 +1,155 @@
+"""Which gold files and sheets check which annotators."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from viscon.annotate.validation.gold import read_cases
+from viscon.core.errors import UserError, unknown_name
+from viscon.plan.annotation import AnnotationPlan, Labeller
+from viscon.plan.corpora import CorporaPlan
+from viscon.plan.parsing import ParsingPlan
+from viscon.plan.session import planning
+from viscon.plan.study import Study
+
+_SHEET_SUFFIXES = {".csv", ".tsv", ".xlsx"}
+_OTHER_SPREADSHEETS = {".xls", ".ods", ".numbers"}
+
+
+@dataclass(frozen=True)
+class Gold:
+    name: str
+    path: Path
+    format: str
+    language: str | None
+
+
+class GoldPlan:
+    """Gold files are opened only when a score is asked for: no other target needs them to exist."""
+
+    def __init__(self, study: Study, parsing: ParsingPlan, annotation: AnnotationPlan) -> None:
+        self._parsing, self._annotation = parsing, annotation
+        self.folder = f"{study.dir}/gold/{{gold}}/{{language}}"
+        self.files: dict[str, Gold] = {}
+        for entry in study.config["gold"]:
+            gold = _gold(entry, study)
+            if self.files.setdefault(gold.name, gold) is not gold:
+                raise UserError(f"gold: two files are named '{gold.name}'. Give each its own `name`.")
+
+    @property
+    def comparisons(self) -> list[str]:
+        pairs = [pair for pair in self._properties if self._labellers(*pair)]
+        return [f"{self.folder.format(gold=name, language=language)}/compared.parquet" for name, language in pairs]
+
+    @property
+    def unsupported(self) -> list[dict[str, str]]:
+        return [
+            {"gold": name, "language": language, "property": property, "note": f"Not supported: {reason}."}
+            for (name, language), properties in self._properties.items()
+            for property in properties
+            if (reason := self._annotation.why_unsupported(property, language))
+        ]
+
+    def tokens(self, wildcards: Any) -> list[str]:
+        parse = any(labeller.method.parse for labeller in self._labellers(wildcards.gold, wildcards.language).values())
+        return (
+            [f"{self.folder.format(**wildcards)}/tokens-{self._parsing.key(wildcards.language)}.parquet"]
+            if parse
+            else []
+        )
+
+    def settings(self, wildcards: Any) -> dict[str, Any]:
+        labellers = self._labellers(wildcards.gold, wildcards.language)
+        return {
+            "name": wildcards.gold,
+            "format": self.files[wildcards.gold].format,
+            "language": wildcards.language,
+            "parser": self._parsing.key(wildcards.language) if self.tokens(wildcards) else "none",
+            "labellers": {name: labeller.settings for name, labeller in labellers.items()},
+        }
+
+    def depends(self, wildcards: Any) -> list[str | Path]:
+        labellers = self._labellers(wildcards.gold, wildcards.language)
+        return [item for labeller in labellers.values() for item in labeller.depends]
+
+    def untracked(self, wildcards: Any) -> dict[str, Any]:
+        labellers = self._labellers(wildcards.gold, wildcards.language)
+        return {"lexicons": {name: labeller.untracked["lexicons"] for name, labeller in labellers.items()}}
+
+    def _labellers(self, name: str, language: str) -> dict[str, Labeller]:
+        supported = [p for p in self._properties[name, language] if self._annotation.supports(p, language)]
+        return {property: self._annotation.labeller(property, language) for property in supported}
+
+    @cached_property
+    def _properties(self) -> dict[tuple[str, str], list[str]]:
+        """The properties that each file has labels for, per language."""
+        found: dict[tuple[str, str], list[str]] = {}
+        with planning():
+            if not self.files:
+                raise UserError("There is nothing to score against. List files under `gold` (docs/validation.md).")
+            for gold in self.files.values():
+                for language, property in self._pairs(gold):
+                    found.setdefault((gold.name, language), []).append(property)
+        return found
+
+    def _pairs(self, gold: Gold) -> list[tuple[str, str]]:
+        annotation = self._annotation
+        if not gold.path.is_file():
+            raise UserError(f"gold: there is no file {gold.path}. Correct its `path`.")
+        if gold.format == "conllu":
+            assert gold.language is not None
+            self._parsing.step_for(gold.language)  # refuses a language without a model
+            supported = [name for name in annotation.known if annotation.supports(name, gold.language)]
+            parsed = [name for name in supported if annotation.labeller(name, gold.language).method.parse]
+            return [(gold.language, name) for name in parsed]
+        pairs = list(dict.fromkeys(case[:2] for case in read_cases(gold.path, gold.format, gold.language)))
+        for _, property in pairs:
+            if property not in annotation.known:
+                raise UserError(f"{gold.path}: {unknown_name('property', property, annotation.known)}")
+        return pairs
+
+
+def _gold(entry: Mapping[str, Any], study: Study) -> Gold:
+    path = study.data_path(entry["path"])
+    format = entry.get("format", "conllu" if ".conllu" in path.suffixes else "table")
+    if format in ("conllu", "recognizers") and "language" not in entry:
+        raise UserError(f"gold: {path} does not say what language it is in. Add `language` to its entry.")
+    return Gold(entry["name"], path, format, entry.get("language"))
+
+
+class SheetPlan:
+    def __init__(self, study: Study, corpora: CorporaPlan, annotation: AnnotationPlan) -> None:
+        self._config = study.config["sheets"]
+        self.folder = str(Path(self._config.get("folder", f"validation/{study.name}")).expanduser())
+        self.captions = [corpus.captions("original") for corpus in corpora.corpora if corpus.languages("original")]
+        self.labels: list[str] = []
+        sheets = []
+        for property in annotation.properties:
+            for language in annotation.languages(property):
+                files = annotation.labels(property, language=language)
+                self.labels += files
+                about = {"language": language, "property": property, "statement": annotation.describe(property)}
+                sheets.append(about | {"n_files": len(files)})
+        self.settings = {**self._config, "sheets": sheets, "folder": self.folder, "seed": study.seed}
+
+    def returned(self) -> list[str]:
+        """The spreadsheets in the folder, without the lock files of open ones."""
+        files = sorted(file for file in Path(self.folder).rglob("*") if not file.name.startswith((".", "~$")))
+        with planning():
+            for file in files:
+                if file.suffix.lower() in _OTHER_SPREADSHEETS:
+                    raise UserError(f"{file} cannot be scored. Save it as .xlsx or CSV, and move this file away.")
+        return [str(file) for file in files if file.suffix.lower() in _SHEET_SUFFIXES]
+
+
+def literal_cells(corpora: CorporaPlan, annotation: AnnotationPlan) -> list[dict[str, str]]:
+    """What each of `annotation.labels` is about, in the order of the properties and then of those files."""
+    return [
+        {"corpus": corpus.name, "language": language, "property": property}
+        for property in annotation.properties
+        for corpus in corpora.corpora
+        for language in corpus.languages("original")
+        if annotation.supports(property, language)
+    ]
