@@ -30,3 +30,6 @@ properties:
     description: Where encoders, Stanza and large fits run. `auto` is `cuda` on a cluster or a machine with an NVIDIA GPU.
     enum: [auto, cpu, cuda]
     default: auto
+  snapshot:
+    description: The folder that the target `snapshot` fills and `changes` compares with. By default, snapshots/STUDY.
+    type: string

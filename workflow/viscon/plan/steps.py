@@ -33,21 +33,21 @@ def step(
     module = function.partition(":")[0]
 
     def tracked(wildcards: Any) -> str:
-        return json.dumps(_for_job(settings, wildcards) or {}, sort_keys=True, default=str)
+        return json.dumps(for_job(settings, wildcards) or {}, default=str)
 
     def code(wildcards: Any) -> str:
-        return code_digest(module, *_for_job(depends, wildcards))
+        return code_digest(module, *for_job(depends, wildcards))
 
     # Snakemake leaves a param out of its rerun decision when the function takes input, output or threads.
     def job(wildcards: Any, input: Any, output: Any, threads: int) -> str:
-        arguments = {**(_for_job(settings, wildcards) or {}), **(_for_job(untracked, wildcards) or {})}
+        arguments = {**(for_job(settings, wildcards) or {}), **(for_job(untracked, wildcards) or {})}
         files = {"input": _named_paths(input), "output": _named_paths(output)}
         return json.dumps({"function": function, "threads": threads, "settings": arguments, **files}, default=str)
 
     return {"settings": tracked, "code": code, "job": job, "runner": lambda wildcards, threads: _RUNNER}
 
 
-def _for_job(value: Any, wildcards: Any) -> Any:
+def for_job(value: Any, wildcards: Any) -> Any:
     return value(wildcards) if callable(value) else value
 
 

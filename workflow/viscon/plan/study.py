@@ -5,12 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from viscon.plan.config import validated
+from viscon.plan.resources import Cluster
 
 SHARED = "results/shared"  # parses, labels and features, which all studies reuse
 
 
 class Study:
-    def __init__(self, config: Mapping[str, Any], on_cluster: bool = False) -> None:
+    about: dict[str, Any]  # what every output says of the study; set by `describe`, once the corpora are known
+
+    def __init__(self, config: Mapping[str, Any], cluster: Cluster | None = None) -> None:
         self.config = validated(config)
         self.name: str = self.config["study"]
         self.seed: int = self.config["seed"]
@@ -18,8 +21,12 @@ class Study:
         self.logs = f"logs/studies/{self.name}"
         self.device: str = self.config["device"]
         if self.device == "auto":
-            self.device = "cuda" if on_cluster or _has_nvidia_gpu() else "cpu"
+            # A login node has no GPU of its own, so on a cluster the profile decides.
+            self.device = "cuda" if (cluster.gpu_partition if cluster else _has_nvidia_gpu()) else "cpu"
         self.has_gpu = self.device == "cuda"
+
+    def describe(self, corpora: list[str], synthetic: bool) -> None:
+        self.about = {"study": self.name, "corpora": corpora, "synthetic": synthetic}
 
     def data_path(self, path: str) -> Path:
         """A path of the config, from `data_dir` if it is relative."""

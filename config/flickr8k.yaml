@@ -1,0 +1,14 @@
+# Flickr8k's photographs, described in English, German and Chinese.
+#   ./run --cores 8 results/table4.csv --configfile config/flickr8k.yaml --config data_dir=FOLDER
+study: flickr8k
+data_dir: data
+corpora:
+  - { name: flickr8k, path: flickr8k/Flickr8k.token.txt }
+  - { name: multi30k, path: multi30k }
+  - { name: flickr8kcn, path: flickr8kcn }
+images:
+  # Multi30k describes all of Flickr30k, so three quarters of its pictures are not in this folder.
+  - { collection: flickr, path: flickr8k/images, allow_missing: true }
+properties: [num, neg, pass, tran, verb]
+encoders: [none, imagenet_a1]
+parser: spacy

@@ -1,0 +1,35 @@
+"""Steps that pool a study's corpora: their captions, and P(image)."""
+
+from pathlib import Path
+
+import polars as pl
+
+from viscon.core.schemas import CAPTIONS, DROPPED, LABELS, PICTURE, SHARES
+from viscon.core.shares import image_shares
+
+
+def pool_captions(corpora: list[Path], out: Path, dropped: Path) -> None:
+    """Join the corpora. A caption that an earlier corpus has for the same picture counts once."""
+    captions = CAPTIONS.read(corpora)
+    repeated = _repeats_across_corpora(captions)
+    DROPPED.write(captions.filter(repeated).with_columns(reason=pl.lit("repeats a caption of another corpus")), dropped)
+    CAPTIONS.write(captions.filter(~repeated), out)
+
+
+def _repeats_across_corpora(captions: pl.DataFrame) -> pl.Series:
+    # Corpora tokenise and capitalise the same sentence differently.
+    wording = pl.col("caption").str.to_lowercase().str.replace_all(r"[\s\p{P}]", "")
+    keys = (
+        captions.lazy()
+        .select(corpus=pl.col("corpus").hash(), caption=pl.struct(*PICTURE, "language", wording).hash())
+        .collect(engine="streaming")
+    )
+    # Within a corpus, two people may well write the same sentence: its second copy only matches a second copy.
+    copy_number = pl.int_range(pl.len()).over("corpus", "caption")
+    numbered = keys.with_row_index().filter(pl.col("caption").is_duplicated()).with_columns(copy=copy_number)
+    repeats = numbered.filter(~pl.struct("caption", "copy").is_first_distinct())["index"]
+    return pl.repeat(False, len(captions), eager=True).scatter(repeats, True)
+
+
+def write_shares(captions: Path, labels: list[Path], out: Path) -> None:
+    SHARES.write(image_shares(CAPTIONS.scan(captions), LABELS.scan(labels)), out)

@@ -1,0 +1,78 @@
+"""What happens at the start and the end of a run. The one module that looks into Snakemake's own objects."""
+
+import logging
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from viscon.core.step import ERROR_MARK
+from viscon.plan.provenance import record_run
+from viscon.plan.study import Study
+
+
+def planned_outputs(workflow: Any) -> set[str]:
+    return {str(path) for job in workflow.dag.needrun_jobs() for path in job.output}
+
+
+def announce(study: Study) -> None:
+    print(f"viscon: study '{study.name}' on {', '.join(study.about['corpora'])} ({study.device}).", file=sys.stderr)
+    if study.about["synthetic"]:
+        print(
+            "viscon: the data are synthetic. The results test the workflow and say nothing of language.",
+            file=sys.stderr,
+        )
+
+
+def stop_on_cancellation(workflow: Any, logger: logging.Logger) -> None:
+    """Let `scancel` end the run. Snakemake would submit the job again, as it does one that ran out of memory."""
+
+    def watch(record: logging.LogRecord) -> bool:
+        if record.levelno >= logging.ERROR and (
+            cancelled := re.search(r"SLURM-job '(\w+)' failed, SLURM status is: 'CANCELLED'", str(vars(record)))
+        ):
+            for rule in workflow.rules:
+                rule.restart_times = 0
+            print(
+                f"{ERROR_MARK}SLURM job {cancelled[1]} was cancelled, so the run ends once the other running jobs have. "
+                "Give the same command to go on.",
+                file=sys.stderr,
+            )
+        return True
+
+    logger.addFilter(watch)
+
+
+def repeat_user_errors(workflow: Any) -> None:
+    """End the console's output with the failed jobs' messages, which on a cluster it has not shown at all."""
+    failed = [job for entry in workflow.scheduler.failed for job in (entry.jobs if entry.is_group() else [entry])]
+    logs = [Path(log) for job in failed for log in job.log]
+    texts = [log.read_text(encoding="utf-8", errors="replace") for log in logs if log.is_file()]
+    for message in dict.fromkeys(text.partition(ERROR_MARK)[2].strip() for text in texts if ERROR_MARK in text):
+        print(f"\n{ERROR_MARK}{message}\n", file=sys.stderr)
+
+
+def record_provenance(workflow: Any, study: Study, indexes: Iterable[str]) -> None:
+    """A picture index holds each picture's digest, so its checksum stands for the pictures."""
+    jobs = list(workflow.dag.jobs)
+    produced = {str(path) for job in jobs for path in job.output}
+    read = {str(path) for job in jobs for path in job.input}
+    fetched = {str(path) for job in jobs if job.rule.name.startswith("fetch_") for path in job.output}
+    sources = [Path(path) for path in (read - produced) | (read & (fetched | set(indexes)))]
+    models = [
+        file for folder in sources if folder.is_dir() and not _holds_pictures(folder) for file in folder.rglob("*")
+    ]
+    outputs = [Path(path) for job in workflow.dag.finished_jobs for path in job.output]
+    record_run(study, outputs, sources + models, _env_prefixes(workflow, jobs))
+
+
+def _holds_pictures(folder: Path) -> bool:
+    return any(file.suffix.lower() in (".jpg", ".png") for file in folder.rglob("*"))
+
+
+def _env_prefixes(workflow: Any, jobs: list[Any]) -> dict[str, Path]:
+    if not workflow.deployment_settings.deployment_method:
+        return {}
+    envs = {job.conda_env for job in jobs if job.conda_env_spec}
+    return {Path(env.file.get_filename()).stem: Path(env.address) for env in envs}

@@ -1,0 +1,89 @@
+"""Records what each output of a study was made from."""
+
+import json
+import subprocess
+import tomllib
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from viscon.core.files import atomic, file_digest
+from viscon.core.locations import PACKAGE, RESOURCES, ROOT
+from viscon.plan.code import code_digest
+from viscon.plan.study import Study
+
+FORMAT = "provenance/1"
+_KNOWN_CHECKSUMS = Path(".snakemake/viscon-checksums.json")
+
+
+def record_run(study: Study, outputs: Iterable[Path], sources: Iterable[Path], envs: Mapping[str, Path]) -> None:
+    """Add this run to the study's provenance.json. An output is listed under the run that last made it."""
+    made = sorted(str(path.relative_to(study.dir)) for path in outputs if path.is_relative_to(study.dir))
+    path = Path(study.dir, "provenance.json")
+    runs = json.loads(path.read_text(encoding="utf-8"))["runs"] if path.exists() else []
+    if made:
+        for run in runs:
+            run["outputs"] = [name for name in run["outputs"] if name not in made]
+        this_run = {
+            "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+            "config": study.config,
+            "device": study.device,
+            "code": _code_version(),
+            "sha256": _checksums(sources),
+            "packages": {name: _packages(prefix) for name, prefix in sorted(envs.items())},
+            "outputs": made,
+        }
+        runs = [this_run, *(run for run in runs if run["outputs"])]
+    if runs:
+        for target in (path, Path("results", path.name)):
+            _write_json({"format": FORMAT, **study.about, "runs": runs}, target)
+
+
+def _code_version() -> dict[str, str | None]:
+    files = [*PACKAGE.rglob("*.py"), *ROOT.glob("workflow/rules/*.smk"), *filter(Path.is_file, RESOURCES.rglob("*"))]
+    return {
+        "viscon": tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"],
+        "commit": _git_commit(),
+        "digest": code_digest(*files),
+        "snakemake": metadata.version("snakemake"),
+    }
+
+
+def _git_commit() -> str | None:
+    if not (ROOT / ".git").exists():
+        return None
+    command = ["git", "-C", str(ROOT), "describe", "--always", "--dirty", "--abbrev=40"]
+    try:
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+    except (OSError, subprocess.CalledProcessError):
+        return None
+
+
+def _packages(prefix: Path) -> dict[str, str]:
+    """The versions in an env, from pip's and conda's records."""
+    pip = [
+        path.name.removesuffix(".dist-info").rsplit("-", 1) for path in prefix.glob("lib/*/site-packages/*.dist-info")
+    ]
+    conda = [path.stem.rsplit("-", 2)[:2] for path in prefix.glob("conda-meta/*.json")]
+    return dict(sorted({name.lower().replace("_", "-"): version for name, version in pip + conda}.items()))
+
+
+def _checksums(sources: Iterable[Path]) -> dict[str, str]:
+    """Weights and archives are large, so a file is hashed again only when its size or time has changed."""
+    known = json.loads(_KNOWN_CHECKSUMS.read_text()) if _KNOWN_CHECKSUMS.exists() else {}
+    checksums = {}
+    for file in sorted(set(filter(Path.is_file, sources))):
+        status = file.stat()
+        state = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+        if known.get(str(file), [None])[0] != state:
+            known[str(file)] = [state, file_digest(file)]
+        checksums[str(file)] = known[str(file)][1]
+    _write_json(known, _KNOWN_CHECKSUMS)
+    return checksums
+
+
+def _write_json(value: Any, path: Path) -> None:
+    with atomic(path) as temporary:
+        temporary.write_text(json.dumps(value, indent=1, ensure_ascii=False, default=str) + "\n", encoding="utf-8")
