@@ -1,0 +1,190 @@
+from viscon.plan.vision import CHECKED, VisionPlan
+
+with planning():
+    vision = VisionPlan(study, corpora)
+
+torch_env = conda_env("cuda" if study.has_gpu else "torch")
+
+
+def encoder_weights(wildcards):
+    with planning():
+        return vision.weights(vision.encoder(wildcards.encoder_key).name)
+
+
+rule fetch_hub_checkpoint:
+    output:
+        out=f"{vision.hub}/{{model}}.safetensors",
+    log:
+        "logs/shared/fetch_hub_checkpoint/{model}.log",
+    wildcard_constraints:
+        model="[^/]+",
+    localrule: True
+    conda:
+        torch_env
+    threads: 1
+    resources:
+        **needs(),
+    params:
+        **step("viscon.vision.hub:fetch_file", lambda w: vision.hub_source(w.model)),
+    shell:
+        RUN_STEP
+
+
+rule fetch_hub_model:
+    output:
+        manifest=f"{vision.hub}/{{model}}/manifest.json",
+    log:
+        "logs/shared/fetch_hub_model/{model}.log",
+    wildcard_constraints:
+        model="[^/]+",
+    localrule: True
+    conda:
+        torch_env
+    threads: 1
+    resources:
+        **needs(),
+    params:
+        **step("viscon.vision.hub:fetch_model", lambda w: vision.hub_source(w.model)),
+    shell:
+        RUN_STEP
+
+
+rule read_picture_shard:
+    input:
+        after_fetch=lambda w: vision.sources[w.source].inputs,
+    output:
+        out=f"{SHARED}/pictures/{{source}}/shards/{{shard}}.parquet",
+    log:
+        "logs/shared/read_picture_shard/{source}/{shard}.log",
+    wildcard_constraints:
+        source="[^/]+",
+    conda:
+        conda_env("tables")
+    threads: 2
+    resources:
+        **needs(mem_mb=2000, minutes=lambda w: vision.shard_size(w.source) / 2000),
+    params:
+        **step(
+            "viscon.vision.index:index_shard",
+            lambda w: vision.listing(w.source) | {"shard": int(w.shard), "shards": vision.sources[w.source].shards},
+        ),
+    shell:
+        RUN_STEP
+
+
+rule read_picture_index:
+    input:
+        shards=lambda w: vision.shard_indexes(w.source),
+    output:
+        out=f"{SHARED}/pictures/{{source}}/index.parquet",
+    log:
+        "logs/shared/read_picture_index/{source}.log",
+    wildcard_constraints:
+        source="[^/]+",
+    localrule: True
+    conda:
+        conda_env("tables")
+    threads: 1
+    resources:
+        **needs(),
+    params:
+        **step("viscon.vision.index:gather_index"),
+    shell:
+        RUN_STEP
+
+
+# Without an output it always runs, and Snakemake does not take every shard for changed.
+rule rescan:
+    """Notice pictures that were added, replaced or removed. The next run embeds only their shards."""
+    input:
+        after_fetch=[file for source in corpora.pictures for file in source.inputs],
+    log:
+        f"{study.logs}/rescan.log",
+    conda:
+        conda_env("tables")
+    threads: 8
+    resources:
+        **needs(mem_mb=4000, minutes=sum(source.size for source in corpora.pictures) / 4000),
+    params:
+        **step(
+            "viscon.vision.rescan:rescan",
+            {"sources": [vision.listing(key) | {"indexes": vision.shard_indexes(key)} for key in vision.sources]},
+        ),
+    shell:
+        RUN_STEP
+
+
+rule read_missing_pictures:
+    input:
+        captions=vision.captions(),
+        indexes=vision.indexes,
+    output:
+        out=f"{study.dir}/pictures/dropped.parquet",
+    log:
+        f"{study.logs}/read_missing_pictures.log",
+    localrule: True
+    conda:
+        conda_env("tables")
+    threads: 1
+    resources:
+        **needs(mem_mb=2000),
+    params:
+        **step("viscon.vision.coverage:check_pictures", {"limits": vision.limits()}),
+    shell:
+        RUN_STEP
+
+
+# Not an output of the check itself: a failed check would delete it, and its return would rerun every embedding.
+rule read_pictures_checked:
+    input:
+        after_check=vision.dropped,
+    output:
+        out=CHECKED,
+    log:
+        "logs/shared/read_pictures_checked.log",
+    localrule: True
+    conda:
+        conda_env("tables")
+    threads: 1
+    resources:
+        **needs(),
+    params:
+        **step("viscon.vision.coverage:mark_checked"),
+    shell:
+        RUN_STEP
+
+
+rule embed_shard:
+    input:
+        index_file=f"{SHARED}/pictures/{{source}}/shards/{{shard}}.parquet",
+        weights=encoder_weights,
+        after_check=ancient(CHECKED),
+    output:
+        features=f"{SHARED}/features/{{encoder_key}}/{{source}}/{{shard}}.npy",
+        ids=f"{SHARED}/features/{{encoder_key}}/{{source}}/{{shard}}.parquet",
+    log:
+        "logs/shared/embed_shard/{encoder_key}/{source}/{shard}.log",
+    wildcard_constraints:
+        encoder_key="[^/]+",
+        source="[^/]+",
+    conda:
+        torch_env
+    threads: 8
+    resources:
+        **needs(
+            mem_mb=8000 if study.has_gpu else 4000,
+            minutes=lambda w: vision.shard_size(w.source) / (5000 if study.has_gpu else 500),
+            gpu=study.has_gpu,
+        ),
+    params:
+        **step(
+            "viscon.vision.embed:embed_shard",
+            lambda w: {
+                "family": vision.encoder(w.encoder_key).family,
+                "options": vision.encoder(w.encoder_key).options,
+                "device": study.device,
+            },
+            depends=lambda w: [vision.encoder(w.encoder_key).family],
+        ),
+    shell:
+        RUN_STEP

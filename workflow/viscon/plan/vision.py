@@ -1,0 +1,150 @@
+"""The encoders of a study, and the paths of its picture indexes and features."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from viscon.core.errors import UserError, unknown_name
+from viscon.core.files import value_digest
+from viscon.core.locations import RESOURCES, home
+from viscon.plan.corpora import CorporaPlan
+from viscon.plan.study import SHARED, Study
+
+# The same path in every study: a job reruns when the paths of its inputs change.
+CHECKED = f"{SHARED}/pictures/checked"
+
+_SOURCES = ("path", "hf", "timm")
+_MODEL_FILES = (".json", ".safetensors", ".bin")
+_UNKNOWN_DIMENSIONS = 2048
+
+
+@dataclass(frozen=True)
+class EncoderPlan:
+    name: str
+    family: str  # the module that loads it
+    source: dict[str, str]  # one of path, download, hf (with or without file) and timm; empty if untrained
+    options: dict[str, Any] = field(default_factory=dict)
+    dimensions: int = _UNKNOWN_DIMENSIONS
+
+    @property
+    def hub_key(self) -> str | None:
+        """The name of its fetched copy; None unless it comes from the Hub."""
+        model = self.source.get("hf") or self.source.get("timm")
+        return model and f"{re.sub(r'[^A-Za-z0-9_-]+', '-', model.partition('@')[0])}-{value_digest(self.source)}"
+
+
+class VisionPlan:
+    def __init__(self, study: Study, corpora: CorporaPlan) -> None:
+        self._corpora = corpora
+        self.hub = f"{home()}/models/vision"
+        built_in = yaml.safe_load((RESOURCES / "encoders.yaml").read_text(encoding="utf-8"))
+        self._encoders: dict[str, EncoderPlan] = {}
+        for entry in study.config["encoders"]:
+            encoder = _encoder({"name": entry} if isinstance(entry, str) else entry, built_in, study)
+            if self._encoders.setdefault(encoder.name, encoder) is not encoder:
+                raise UserError(f"encoders: '{encoder.name}' is listed twice. Give each a name of its own.")
+        self.encoders = list(self._encoders)
+        # A GPU's half precision gives slightly other vectors, so the device is part of the key.
+        self._keys = {
+            name: f"{name}-{value_digest([encoder.family, encoder.source, encoder.options, study.device])}"
+            for name, encoder in self._encoders.items()
+        }
+        self.sources = {f"{source.key}-in{source.shards}": source for source in corpora.pictures}
+        self.indexes = [self.index(source.collection) for source in corpora.pictures]
+        self.dropped = [f"{study.dir}/pictures/dropped.parquet"] if corpora.pictures else []
+
+    def index(self, collection: str) -> str:
+        (key,) = (key for key, source in self.sources.items() if source.collection == collection)
+        return f"{SHARED}/pictures/{key}/index.parquet"
+
+    def shard_indexes(self, key: str) -> list[str]:
+        return [f"{SHARED}/pictures/{key}/shards/{shard}.parquet" for shard in range(self.sources[key].shards)]
+
+    def features(self, encoder: str) -> list[str]:
+        return [
+            f"{SHARED}/features/{self._keys[encoder]}/{key}/{shard}.npy"
+            for key, source in self.sources.items()
+            for shard in range(source.shards)
+        ]
+
+    def dimensions(self, encoder: str) -> int:
+        return self._encoders[encoder].dimensions
+
+    def weights(self, encoder: str) -> list[str]:
+        """The files of its weights. For a whole Hub model, that is the manifest of their checksums."""
+        plan = self._encoders[encoder]
+        if "download" in plan.source:
+            return [self._corpora.download(plan.source["download"])]
+        if plan.hub_key:
+            return [f"{self.hub}/{plan.hub_key}{'.safetensors' if 'file' in plan.source else '/manifest.json'}"]
+        return _local_weights(plan) if plan.source else []
+
+    @property
+    def fetched(self) -> list[str]:
+        """All weights that are downloaded."""
+        remote = (name for name, encoder in self._encoders.items() if "path" not in encoder.source)
+        return list(dict.fromkeys(file for name in remote for file in self.weights(name)))
+
+    def encoder(self, key: str) -> EncoderPlan:
+        return {self._keys[name]: encoder for name, encoder in self._encoders.items()}[key]
+
+    def hub_source(self, hub_key: str) -> dict[str, str]:
+        return {encoder.hub_key: encoder.source for encoder in self._encoders.values()}[hub_key]
+
+    def shard_size(self, key: str) -> float:
+        return self.sources[key].size / self.sources[key].shards
+
+    def captions(self) -> list[str]:
+        """The original captions of the collections that have pictures."""
+        pictured = {source.collection for source in self.sources.values()}
+        return [
+            corpus.captions("original")
+            for corpus in self._corpora.corpora
+            if corpus.collection in pictured and corpus.languages("original")
+        ]
+
+    def limits(self) -> dict[str, dict[str, Any]]:
+        return {
+            source.collection: {key: getattr(source, key) for key in ("folders", "allow_missing", "max_missing")}
+            for source in self.sources.values()
+        }
+
+    def listing(self, key: str) -> dict[str, Any]:
+        """Which files a source's index covers."""
+        return {"collection": self.sources[key].collection, "folders": self.sources[key].folders}
+
+
+def _encoder(entry: dict[str, str], built_in: dict[str, Any], study: Study) -> EncoderPlan:
+    name = entry["name"]
+    source = {key: entry[key] for key in _SOURCES if key in entry}
+    if len(source) > 1:
+        raise UserError(f"encoders: '{name}' has {' and '.join(f'`{key}`' for key in source)}. Keep one.")
+    if "path" in source:
+        source["path"] = str(study.data_path(source["path"]))
+    if name not in built_in:
+        if not source:
+            raise UserError(f"{unknown_name('encoder', name, built_in)} Any other needs `hf`, `timm` or `path`.")
+        return EncoderPlan(name, "viscon.vision.pretrained", source)
+    known = built_in[name]
+    published = {key: known[key] for key in ("download", "hf", "file") if key in known}
+    if source and not (published and "path" in source):
+        raise UserError(f"encoders: '{name}' is built in and takes no `{next(iter(source))}`. Choose another name.")
+    family = f"viscon.vision.{known['family']}"
+    return EncoderPlan(name, family, source or published, known.get("options", {}), known["dimensions"])
+
+
+def _local_weights(encoder: EncoderPlan) -> list[str]:
+    path = Path(encoder.source["path"])
+    if encoder.family != "viscon.vision.pretrained":
+        if not path.is_file():
+            raise UserError(f"encoders: the `path` of '{encoder.name}' must be a checkpoint file, but {path} is not.")
+        return [str(path)]
+    if not (path / "config.json").is_file():
+        raise UserError(
+            f"encoders: the `path` of '{encoder.name}' must be the folder of a timm or Transformers model, "
+            f"but there is no {path / 'config.json'}. A bare checkpoint needs the name of a built-in encoder."
+        )
+    return sorted(str(file) for file in path.iterdir() if file.suffix in _MODEL_FILES)

@@ -1,0 +1,58 @@
+"""Counts the captioned pictures that are missing or unusable, before any is embedded."""
+
+import logging
+from pathlib import Path
+from typing import TypedDict
+
+import polars as pl
+
+from viscon.core.errors import UserError
+from viscon.core.schemas import CAPTIONS, DROPPED, PICTURE, PICTURES
+from viscon.vision.index import COPY_OF
+
+
+class Limit(TypedDict):
+    folders: list[str]
+    allow_missing: bool
+    max_missing: float
+
+
+def check_pictures(captions: list[Path], indexes: list[Path], limits: dict[str, Limit], out: Path) -> None:
+    """List the pictures that leave the study, and stop if a collection lacks more than its limit allows."""
+    captioned = CAPTIONS.scan(captions).select("corpus", *PICTURE).filter(pl.col("collection").is_in(list(limits)))
+    reason = pl.when(pl.col("path").is_null()).then(pl.lit("missing")).otherwise("problem")
+    pictures = (
+        captioned.unique()
+        .join(PICTURES.scan(indexes), on=PICTURE, how="left")
+        .with_columns(problem=reason)
+        .sort("corpus", *PICTURE)
+        .collect()
+    )
+    refusals = [
+        refusal
+        for collection, limit in limits.items()
+        if (refusal := _refusal(collection, pictures.filter(collection=collection), limit))
+    ]
+    if refusals:
+        raise UserError("\n".join(refusals))
+    dropped = pictures.drop_nulls("problem").with_columns(caption_id=None, reason="picture is " + pl.col("problem"))
+    DROPPED.write(dropped, out)
+
+
+def mark_checked(out: Path) -> None:
+    out.touch()
+
+
+def _refusal(collection: str, pictures: pl.DataFrame, limit: Limit) -> str | None:
+    pictures = pictures.unique("image_id").sort("image_id")
+    lost = pictures.filter(~pl.col("problem").str.starts_with(COPY_OF))
+    findings = [f"{row['path'] or row['image_id']} is {row['problem']}" for row in lost.iter_rows(named=True)]
+    count = f"{len(lost):,} of the {len(pictures):,} captioned pictures of '{collection}' are missing or unusable"
+    logging.info("%s", "\n  ".join([count, *findings]))
+    if limit["allow_missing"] or len(lost) <= limit["max_missing"] * len(pictures):
+        return None
+    return (
+        f"{count}, more than the allowed {100 * limit['max_missing']:g}%: {'; '.join(findings[:3])}. "
+        f"This job's log lists them all. Put them in {', '.join(limit['folders'])} and run the target `rescan`, "
+        "or set `allow_missing: true` for this collection under `images`."
+    )
