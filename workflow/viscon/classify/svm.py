@@ -1,34 +1,37 @@
 """The SVM of scikit-learn's `SVC()` (RBF kernel, C = 1, gamma="scale"), with distances shared between fits."""
 
-from typing import NamedTuple
+import logging
+import math
 
 import numpy as np
 import numpy.typing as npt
-import torch
 
-from viscon.classify import svm_smo as smo
 from viscon.classify.svm_budget import divide_budget
 from viscon.classify.svm_checks import (
-    SVMInputError,
+    Split,
+    check_resources,
     checked_features,
     checked_labels,
     checked_rows,
+    checked_split,
     fold_splits,
-    require_both_classes,
 )
 from viscon.classify.svm_distances import Distances
-from viscon.classify.svm_sklearn import sklearn_cross_val
-from viscon.classify.svm_smo import Doubles, Labels, Rows
-from viscon.classify.svm_solver import Solver
-from viscon.classify.svm_threads import exact_torch, run_each
-from viscon.classify.svm_working_set import WorkingSet
+from viscon.classify.svm_sklearn import fit_with_svc
+from viscon.classify.svm_smo import Doubles
+from viscon.classify.svm_solver import fit_in_working_sets
+from viscon.classify.svm_stored import StoredDistances
+from viscon.classify.svm_threads import exact_torch
 from viscon.core.device import torch_device
 from viscon.core.errors import unknown_name
 from viscon.core.machine import usable_cpus
+from viscon.core.progress import Progress
 
 ENGINES = ("viscon", "sklearn")
 DEFAULT_MEMORY_MB = 2048
-_THREADS_FROM = 300  # rows; a smaller fit is over before a thread has started
+LOG_FROM = 5 * 4000**2  # fits x rows^2; less work takes a fraction of a second
+_THREADS_FROM = 500  # rows; a smaller fit is over before a thread has started
+_SMO_SECONDS = 1e-9  # for each pair of rows of a fit; good enough for an estimate
 
 
 def cross_val_decision(
@@ -50,16 +53,10 @@ def cross_val_decision(
         raise unknown_name("SVM engine", engine, ENGINES)
     if engine == "viscon":
         return SharedSVM(X, device=device, memory_mb=memory_mb, threads=threads).cross_val(y, folds)
+    check_resources(memory_mb, threads)
     features = checked_features(X)
-    labels = checked_labels(y, len(features))
-    splits = fold_splits(folds, labels)
-    return sklearn_cross_val(features, labels, splits, memory_mb, threads or usable_cpus()).reshape(np.shape(y))
-
-
-class _Split(NamedTuple):
-    train: Rows
-    labels: Labels  # of the training rows; a row for each labelling
-    test: Rows
+    splits = fold_splits(y, folds, len(features))
+    return _out_of_fold(splits, fit_with_svc(features, splits, memory_mb, threads or usable_cpus()), np.shape(y))
 
 
 class SharedSVM:
@@ -71,6 +68,7 @@ class SharedSVM:
     def __init__(
         self, X: npt.ArrayLike, *, device: str = "cpu", memory_mb: float = DEFAULT_MEMORY_MB, threads: int | None = None
     ) -> None:
+        check_resources(memory_mb, threads)
         features = checked_features(X)
         self._rows = len(features)
         self._threads = (threads or usable_cpus()) if self._rows >= _THREADS_FROM else 1
@@ -78,63 +76,54 @@ class SharedSVM:
         self._budget = divide_budget(memory_mb, self._rows, features.shape[1], place)
         with exact_torch():
             self._distances = Distances(features, place, self._budget, self._threads)
-        self._set = WorkingSet(self._distances)
+        self._stored: StoredDistances | None = None
 
     @property
     def distances_computed(self) -> int:
-        """How many distances the fits so far have taken, at 2 * d operations each."""
+        """How many distances the fits so far have needed, at 2 * d operations each."""
         return self._distances.computed
 
     def cross_val(self, y: npt.ArrayLike, folds: npt.ArrayLike) -> Doubles:
         """Each row's decision value from the SVM trained on the other folds."""
-        labels = checked_labels(y, self._rows)
-        splits = [_Split(train, labels[:, train], test) for train, test in fold_splits(folds, labels)]
-        decisions = np.empty(labels.shape)
-        for split, values in zip(splits, self._fit(splits), strict=True):
-            decisions[:, split.test] = values
-        return decisions.reshape(np.shape(y))
+        splits = fold_splits(y, folds, self._rows)
+        return _out_of_fold(splits, self._fit(splits), np.shape(y))
 
     def decide(self, train_rows: npt.ArrayLike, y_train: npt.ArrayLike, test_rows: npt.ArrayLike) -> Doubles:
         """The decision values of `test_rows` from the SVM trained on `train_rows`, whose labels are `y_train`."""
         train, test = checked_rows(train_rows, self._rows), checked_rows(test_rows, self._rows)
-        if len(np.unique(train)) < len(train):
-            raise SVMInputError("A training row is listed twice. To weigh it double, repeat it in the features.")
-        labels = checked_labels(y_train, len(train))
-        require_both_classes(labels, "The training rows")
-        (decisions,) = self._fit([_Split(train, labels, test)])
+        (decisions,) = self._fit([checked_split(train, checked_labels(y_train, len(train)), test)])
         return decisions if np.ndim(y_train) == 2 else decisions[0]
 
-    def _fit(self, splits: list[_Split]) -> list[Doubles]:
+    def _fit(self, splits: list[Split]) -> list[Doubles]:
         """For each split, the decision values of its test rows under each labelling."""
-        decisions = [np.empty((len(split.labels), len(split.test))) for split in splits]
-        gammas = [self._distances.gamma(split.train) for split in splits]
-        problems = [(s, labelling) for s, split in enumerate(splits) for labelling in range(len(split.labels))]
+        fits, rows = sum(len(split.labels) for split in splits), len(splits[0].train) + len(splits[0].test)
+        progress = Progress(fits, "SVM fits") if fits * rows**2 >= LOG_FROM else None
+        with exact_torch():
+            if progress:
+                self._log_estimate(fits, min(rows, self._rows))
+            if self._budget.working_set < self._rows:
+                return fit_in_working_sets(self._distances, splits, self._threads, progress)
+            self._stored = self._stored or StoredDistances(self._distances)
+        return self._stored.fit(splits, self._threads, progress)
 
-        def labels_of(s: int, labelling: int) -> Labels:
-            labels = np.zeros(self._rows, np.int8)
-            labels[splits[s].train] = splits[s].labels[labelling]
-            return labels
+    def _log_estimate(self, fits: int, rows: int) -> None:
+        held = self._budget.working_set
+        if held < self._rows:
+            # Sweeps over all pairs, as measured for five folds.
+            sweeps = max(1, 1.2 * math.log2(rows / held)) * math.ceil(fits / self._budget.problems)
+            distances = sweeps * rows**2
+        else:
+            distances = 0 if self._stored else self._rows**2 / 2
+        seconds = distances * self._distances.seconds_per_distance() if distances else 0
+        seconds += _SMO_SECONDS * rows * min(rows, held) * math.ceil(fits / self._threads)
+        logging.info(
+            "SVM: %d fits on %d rows on %s; the budget holds the distances between %d rows; estimated time %.0f s",
+            *(fits, rows, self._distances.device, held, math.ceil(seconds)),
+        )
 
-        if self._set.capacity == self._rows:
-            if not len(self._set.rows):
-                with exact_torch():
-                    self._set.hold(torch.arange(self._rows, device=self._distances.device))
-            matrix = self._set.matrix
 
-            def fit(problem: tuple[int, int]) -> None:
-                s, labelling = problem
-                decisions[s][labelling] = smo.fit(matrix, gammas[s], labels_of(s, labelling))[splits[s].test]
-
-            run_each(fit, problems, self._threads)
-            return decisions
-        needed = np.zeros(self._rows, bool)
-        for split in splits:
-            needed[split.train] = needed[split.test] = True
-        for start in range(0, len(problems), self._budget.problems):
-            batch = problems[start : start + self._budget.problems]
-            labels = np.stack([labels_of(*problem) for problem in batch])
-            with exact_torch():
-                solver = Solver(self._distances, self._set, labels, [gammas[s] for s, _ in batch], needed)
-                for (s, labelling), values in zip(batch, solver.solve(self._threads), strict=True):
-                    decisions[s][labelling] = values[splits[s].test]
-        return decisions
+def _out_of_fold(splits: list[Split], by_split: list[Doubles], shape: tuple[int, ...]) -> Doubles:
+    decisions = np.empty(shape)
+    for split, values in zip(splits, by_split, strict=True):
+        np.atleast_2d(decisions)[:, split.test] = values
+    return decisions

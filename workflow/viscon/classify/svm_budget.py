@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import torch
 
+from viscon.core.errors import UserError
+
 MB = 2**20
 SMALLEST_WORKING_SET = 32
 # Bytes for each row of each problem: labels, coefficients, residuals and the temporaries of choosing a working set.
@@ -18,7 +20,7 @@ _GPU_WORKING_SET = 32768
 @dataclass(frozen=True)
 class Budget:
     working_set: int  # rows whose mutual distances are held
-    kernel_rows: int  # rows whose kernel fits beside those distances
+    kernel_values: int  # room beside those distances
     panel: int  # distances are computed in blocks of `panel` x `tile` rows
     tile: int
     tile_workers: int  # blocks that may be in the making at once
@@ -34,7 +36,12 @@ def divide_budget(memory_mb: float, rows: int, columns: int, device: torch.devic
         tile, workers = _GPU_TILE, 1
         spare = 0.8 * torch.cuda.get_device_properties(device).total_memory - 4 * rows * columns
         spare -= _panel_bytes(tile, columns) + _worker_bytes(tile, columns)
-        working_set = min(working_set, _GPU_WORKING_SET, math.isqrt(int(max(spare, 0) / 4)))
+        if spare <= 0:
+            raise UserError(
+                f"Features of {rows} x {columns} values do not fit this GPU. "
+                "Use a larger one, or run with `--config device=cpu`."
+            )
+        working_set = min(working_set, _GPU_WORKING_SET, math.isqrt(int(spare / 4)))
     else:
         tile = _CPU_TILE
         while tile > SMALLEST_WORKING_SET and _panel_bytes(tile, columns) + 4 * _worker_bytes(tile, columns) > scratch:
@@ -43,7 +50,7 @@ def divide_budget(memory_mb: float, rows: int, columns: int, device: torch.devic
     working_set = min(rows, max(working_set, SMALLEST_WORKING_SET))
     return Budget(
         working_set=working_set,
-        kernel_rows=math.isqrt(max(int(stored / 4) - working_set**2, 0)),
+        kernel_values=max(int(stored / 4) - working_set**2, 0),
         panel=_TILES_PER_PANEL * tile,
         tile=tile,
         tile_workers=workers,

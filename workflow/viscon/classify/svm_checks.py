@@ -1,4 +1,7 @@
-"""Checks of the SVM's arguments. Compiled code checks no bounds, so nothing unchecked may reach it."""
+"""The SVM's arguments, checked. Compiled code checks no bounds, so nothing unchecked may reach it."""
+
+import math
+from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -9,6 +12,23 @@ from viscon.core.errors import UserError
 
 class SVMInputError(UserError, ValueError):
     """Arguments that define no SVM."""
+
+
+class Split(NamedTuple):
+    train: Rows
+    labels: Labels  # of the training rows; a row for each labelling
+    test: Rows
+
+    def labels_among(self, rows: int, labelling: int) -> Labels:
+        """One labelling of all rows, with 0 for those not trained on."""
+        labels = np.zeros(rows, np.int8)
+        labels[self.train] = self.labels[labelling]
+        return labels
+
+
+def check_resources(memory_mb: float, threads: int | None) -> None:
+    if not 0 < memory_mb < math.inf or (threads is not None and threads < 1):
+        raise SVMInputError(f"The SVM got memory_mb={memory_mb} and threads={threads}. Give positive numbers.")
 
 
 def checked_features(X: npt.ArrayLike) -> npt.NDArray[np.floating]:
@@ -25,7 +45,7 @@ def checked_labels(y: npt.ArrayLike, rows: int) -> Labels:
         raise SVMInputError(f"The labels have shape {labels.shape}. Give one label for each of the {rows} rows.")
     if not ((labels == 1) | (labels == -1)).all():
         raise SVMInputError(f"The labels include {np.unique(labels)[:5].tolist()}. Use +1 and -1 only.")
-    return np.atleast_2d(labels).astype(np.int8)
+    return np.atleast_2d(labels).astype(np.int8, order="C")
 
 
 def checked_rows(selection: npt.ArrayLike, rows: int) -> Rows:
@@ -40,19 +60,21 @@ def checked_rows(selection: npt.ArrayLike, rows: int) -> Rows:
     return chosen.astype(np.int64)
 
 
-def require_both_classes(labels: Labels, what: str) -> None:
+def checked_split(train: Rows, labels: Labels, test: Rows, what: str = "The training rows") -> Split:
+    if len(np.unique(train)) < len(train):
+        raise SVMInputError("A training row is listed twice. To weigh it double, repeat it in the features.")
     if not ((labels > 0).any(1) & (labels < 0).any(1)).all():
         raise SVMInputError(f"{what} lack one of the two classes. An SVM needs rows of both to train on.")
+    return Split(train, labels, test)
 
 
-def fold_splits(folds: npt.ArrayLike, labels: Labels) -> list[tuple[Rows, Rows]]:
-    """The training and test rows of each fold."""
-    numbers = np.asarray(folds)
-    if numbers.shape != labels.shape[1:] or (numbers != numbers).any():
-        raise SVMInputError(f"The folds have shape {numbers.shape}. Give a number for each of {labels.shape[1]} rows.")
+def fold_splits(y: npt.ArrayLike, folds: npt.ArrayLike, rows: int) -> list[Split]:
+    """A split for each fold."""
+    labels, numbers = checked_labels(y, rows), np.asarray(folds)
+    if numbers.shape != (rows,) or (numbers != numbers).any():
+        raise SVMInputError(f"The folds have shape {numbers.shape}. Give a fold number for each of the {rows} rows.")
     splits = []
     for fold in np.unique(numbers):
-        train = np.flatnonzero(numbers != fold)
-        require_both_classes(labels[:, train], f"The rows outside fold {fold}")
-        splits.append((train, np.flatnonzero(numbers == fold)))
+        train, test = np.flatnonzero(numbers != fold), np.flatnonzero(numbers == fold)
+        splits.append(checked_split(train, labels.take(train, axis=1), test, f"The rows outside fold {fold}"))
     return splits

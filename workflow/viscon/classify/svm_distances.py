@@ -1,5 +1,7 @@
 """Squared distances between rows of features, from matrix products. The same code runs on the CPU and on CUDA."""
 
+import math
+import time
 import warnings
 from functools import partial
 
@@ -15,6 +17,7 @@ from viscon.classify.svm_threads import run_each
 # On AMD processors MKL, which serves torch.mm, leaves AVX-512 unused; oneDNN is twice as fast there.
 _HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
 _ONEDNN_FROM = 2**26  # multiplications; it compiles a routine for each new shape
+_CENTRE_ROWS = 101
 _CHUNK = 2**17  # values, so that a chunk in float64 stays in the processor's cache
 
 
@@ -37,11 +40,9 @@ class Distances:
             self._features = torch.from_numpy(features).to(device)
 
         chunks = self._features.split(max(1, _CHUNK // self.columns) if device.type == "cpu" else budget.tile)
-        total = torch.zeros(self.columns, dtype=torch.float64, device=device)
         means, variances = torch.empty((2, self.rows), dtype=torch.float64, device=device)
         for chunk, mean, variance in zip(chunks, *(v.split(len(chunks[0])) for v in (means, variances)), strict=True):
             values = chunk.to(torch.float64, copy=True)
-            total += values.sum(0)
             mean.copy_(values.mean(1))
             variance.copy_(values.sub_(mean[:, None]).square_().mean(1))
         self._means, self._variances = means.cpu().numpy(), variances.cpu().numpy()
@@ -49,7 +50,8 @@ class Distances:
             row = np.argmin(np.isfinite(self._variances))
             raise SVMInputError(f"Row {row} of the features holds NaN or infinity. Compute the features again.")
         # Without centring, |a|^2 + |b|^2 - 2ab cancels to noise for the nearly equal vectors of a random encoder.
-        self._centre = (total / self.rows).to(self._features.dtype)
+        # A median, because one far outlier would drag a mean away from all other rows.
+        self._centre = self._features[:: -(-self.rows // _CENTRE_ROWS)].median(0).values
         # A power of two changes no digit, and keeps the squares of any features within float32's range.
         self._scale = 2.0 ** -(np.frexp(self._variance(np.arange(self.rows)))[1] // 2).item()
 
@@ -66,7 +68,7 @@ class Distances:
             bottom = min(top + len(panel), right)  # the rest lies below the diagonal
             block = self._block(panel[: bottom - top], norms[: bottom - top], rows[left:right])
             matrix[top:bottom, left:right] = block
-            matrix[left:right, top:bottom] = block.T
+            matrix[left:right, top:bottom] = block.T.contiguous()  # twice as fast as a strided copy
 
         for top in range(0, len(rows), self.budget.panel):
             panel, norms = self._centred(rows[top : top + self.budget.panel])
@@ -87,7 +89,7 @@ class Distances:
             kernel = torch.empty_like(block)
             for problem, gamma in enumerate(gammas):
                 if problem == 0 or gamma != gammas[problem - 1]:
-                    torch.mul(block, -gamma, out=kernel).exp_().sub_(1)
+                    torch.mul(block, -gamma / math.log(2), out=kernel).exp2_().sub_(1)  # exp2 is the fastest
                 sums[problem, tile] += panel_weights[problem] @ kernel
 
         for top in range(0, len(sources), self.budget.panel):
@@ -96,6 +98,15 @@ class Distances:
             run_each(add, range(0, len(targets), self.budget.tile), self._threads)
         self.computed += len(sources) * len(targets)
         return sums
+
+    def seconds_per_distance(self) -> float:
+        """Timed on one tile, and taken to fall with the threads."""
+        rows = torch.arange(min(self.rows, self.budget.tile), device=self.device)
+        vectors, norms = self._centred(rows)
+        for _ in range(2):  # the first starts the library
+            started = time.perf_counter()
+            self._block(vectors, norms, rows)[0, 0].item()
+        return (time.perf_counter() - started) / len(rows) ** 2 / self._threads
 
     def _variance(self, rows: Rows) -> float:
         return float(self._variances[rows].mean() + self._means[rows].var())

@@ -7,12 +7,14 @@ import numpy as np
 import numpy.typing as npt
 
 from viscon.classify.svm_budget import MB
-from viscon.classify.svm_smo import Doubles, Labels, Rows
+from viscon.classify.svm_checks import Split
+from viscon.classify.svm_smo import Doubles
 from viscon.classify.svm_threads import run_each
 from viscon.core.progress import Progress
 
 LARGEST_CACHE_MB = 2000  # some builds of SVC overflow at 2 GB, and then silently use no cache
-PROBE_ROWS = 500
+ESTIMATE_FROM = 2000  # rows
+_PROBE_ROWS = 400
 
 
 def share_budget(memory_mb: float, rows: int, columns: int, most_fits: int) -> tuple[int, float]:
@@ -24,27 +26,28 @@ def share_budget(memory_mb: float, rows: int, columns: int, most_fits: int) -> t
     return fits, min(max(share - copies_mb, share / 4), LARGEST_CACHE_MB)
 
 
-def sklearn_cross_val(
-    features: npt.NDArray[np.floating], labels: Labels, splits: list[tuple[Rows, Rows]], memory_mb: float, threads: int
-) -> Doubles:
+def fit_with_svc(
+    features: npt.NDArray[np.floating], splits: list[Split], memory_mb: float, threads: int
+) -> list[Doubles]:
+    """For each split, the decision values of its test rows under each labelling."""
     from sklearn.svm import SVC  # a second of start-up that our own engine does without
 
-    tasks = [(labelling, *split) for labelling in range(len(labels)) for split in splits]
-    fits, cache_mb = share_budget(memory_mb, *features.shape, most_fits=min(threads, len(tasks)))
-    if len(features) >= 4 * PROBE_ROWS:
-        probe = features[:: len(features) // PROBE_ROWS][:PROBE_ROWS]
+    decisions = [np.empty((len(split.labels), len(split.test))) for split in splits]
+    problems = [(s, labelling) for s, split in enumerate(splits) for labelling in range(len(split.labels))]
+    fits, cache_mb = share_budget(memory_mb, *features.shape, most_fits=min(threads, len(problems)))
+    if len(features) >= ESTIMATE_FROM:
+        probe = features[:: len(features) // _PROBE_ROWS][:_PROBE_ROWS]
         started = time.monotonic()
-        SVC().fit(probe, np.arange(PROBE_ROWS) % 2).decision_function(probe[: PROBE_ROWS // 4])
-        seconds = (time.monotonic() - started) * (len(splits[0][0]) / PROBE_ROWS) ** 2 * -(-len(tasks) // fits)
-        logging.info("SVC: %d fits with %.0f MB of cache each; estimated %.0f s or more", len(tasks), cache_mb, seconds)
-    decisions = np.empty(labels.shape)
-    progress = Progress(len(tasks), "SVC fits")
+        SVC().fit(probe, np.arange(_PROBE_ROWS) % 2).decision_function(probe[: _PROBE_ROWS // 4])
+        seconds = (time.monotonic() - started) * (len(splits[0].train) / _PROBE_ROWS) ** 2 * -(-len(problems) // fits)
+        logging.info("SVC: %d fits with a cache of %.0f MB; estimated time %.0f s", len(problems), cache_mb, seconds)
+    progress = Progress(len(problems), "SVC fits")
 
-    def fit(task: tuple[int, Rows, Rows]) -> None:
-        labelling, train, test = task
-        model = SVC(cache_size=cache_mb).fit(features[train], labels[labelling, train])
-        decisions[labelling, test] = model.decision_function(features[test])
+    def fit(problem: tuple[int, int]) -> None:
+        s, labelling = problem
+        model = SVC(cache_size=cache_mb).fit(features[splits[s].train], splits[s].labels[labelling])
+        decisions[s][labelling] = model.decision_function(features[splits[s].test])
         progress.advance()
 
-    run_each(fit, tasks, fits)
+    run_each(fit, problems, fits)
     return decisions

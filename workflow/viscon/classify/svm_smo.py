@@ -141,21 +141,33 @@ def intercept(labels: Labels, coefficients: Doubles, residuals: Doubles) -> floa
 
 
 @_compiled
-def fit(matrix: Floats, gamma: float, labels: Labels) -> Doubles:
-    """Train on the labelled rows of a working set that holds them all. Return every row's decision value."""
+def fit_on_distances(distances: Floats, gamma: float, labels: Labels) -> Doubles:
+    """Train on the labelled rows. Return every row's decision value."""
     coefficients, residuals = np.zeros(len(labels)), labels.astype(np.float64)
-    optimise(matrix, gamma, labels, coefficients, residuals, TOLERANCE)
+    optimise(distances, gamma, labels, coefficients, residuals, TOLERANCE)
     return labels - residuals + intercept(labels, coefficients, residuals)
 
 
 @_compiled
-def kernel_of(distances: Floats, rows: Rows, gamma: float) -> Floats:
-    """The kernel between `rows`, to be shared by many labellings."""
-    kernel = np.empty((len(rows), len(rows)), np.float32)
-    gathered = np.empty((1, len(rows)), np.float32)
+def kernel_of(distances: Floats, rows: Rows, columns: Rows, gamma: float, kernel: Floats) -> None:
+    """Write the kernel between `rows` and `columns`."""
+    gathered = np.empty((1, len(columns)), np.float32)
     for i in range(len(rows)):
         source = distances[rows[i]]
-        for t in range(len(rows)):
-            gathered[0, t] = source[rows[t]]
+        for t in range(len(columns)):
+            gathered[0, t] = source[np.uint64(columns[t])]  # unsigned, to spare the test for a negative index
         _kernel_row(gathered, 0, gamma, kernel[i])
-    return kernel
+
+
+@_compiled
+def fit_on_kernel(kernel: Floats, labels: Labels) -> Doubles:
+    """Train on the kernel's rows, which are also its first columns. Return the other columns' decision values."""
+    size = len(labels)
+    coefficients, residuals = np.zeros(size), labels.astype(np.float64)
+    optimise(kernel, HOLDS_KERNEL, labels, coefficients, residuals, TOLERANCE)
+    decisions = np.full(kernel.shape[1] - size, intercept(labels, coefficients, residuals))
+    for i in np.flatnonzero(coefficients):
+        coefficient, values = coefficients[i], kernel[i, size:]
+        for t in range(len(decisions)):
+            decisions[t] += coefficient * values[t]
+    return decisions

@@ -1,6 +1,6 @@
 """Solves SVMs whose distances exceed the budget, one working set after another.
 
-All problems (folds, labellings) advance together on the same working set, so they share every block of distances.
+The problems (folds, labellings) advance together on the same working set, so they share every block of distances.
 The residuals of test rows are updated with the rest, which makes them the predictions.
 """
 
@@ -11,74 +11,126 @@ import numpy as np
 import torch
 
 from viscon.classify import svm_smo as smo
+from viscon.classify.svm_checks import Split
 from viscon.classify.svm_distances import Distances
-from viscon.classify.svm_smo import Doubles, Labels
+from viscon.classify.svm_smo import Doubles, Labels, Rows
 from viscon.classify.svm_threads import run_each
 from viscon.classify.svm_working_set import WorkingSet
+from viscon.core.progress import Progress
 
-_LOG_INTERVAL = 10.0
+LOG_INTERVAL = 10.0
+# While violators wait outside the working set, it is not worth solving to more than this share of the gap.
+_ROUGH = 0.1
 
 
-class Solver:
-    """`labels` has a row for each problem, with 0 where it does not train; `needed` marks all training and test rows."""
+def fit_in_working_sets(
+    distances: Distances, splits: list[Split], threads: int, progress: Progress | None
+) -> list[Doubles]:
+    """For each split, the decision values of its test rows under each labelling."""
+    decisions = [np.empty((len(split.labels), len(split.test))) for split in splits]
+    problems = [(s, labelling) for s, split in enumerate(splits) for labelling in range(len(split.labels))]
+    gammas = [distances.gamma(split.train) for split in splits]
+    needed = np.unique(np.concatenate([rows for split in splits for rows in (split.train, split.test)]))
+    for start in range(0, len(problems), distances.budget.problems):
+        batch = problems[start : start + distances.budget.problems]
+        labels = np.stack([splits[s].labels_among(distances.rows, labelling) for s, labelling in batch])
+        solved = _Solver(distances, labels, [gammas[s] for s, _ in batch], needed).solve(threads)
+        for (s, labelling), values in zip(batch, solved, strict=True):
+            decisions[s][labelling] = values[splits[s].test]
+        if progress:
+            progress.advance(len(batch))
+    return decisions
 
-    def __init__(
-        self, distances: Distances, working_set: WorkingSet, labels: Labels, gammas: list[float], needed: np.ndarray
-    ) -> None:
-        self._distances, self._set, self._gammas = distances, working_set, gammas
-        self._labels = torch.from_numpy(labels).to(distances.device)
-        self._needed = torch.from_numpy(needed).to(distances.device)
+
+class _Solver:
+    """`labels` has a row for each problem, with 0 where it does not train. `needed` has the training and test rows."""
+
+    def __init__(self, distances: Distances, labels: Labels, gammas: list[float], needed: Rows) -> None:
+        device = distances.device
+        self._distances, self._gammas, self._set = distances, gammas, WorkingSet(distances)
+        self._labels = torch.from_numpy(labels).to(device)
+        self._needed = torch.from_numpy(needed).to(device)
         self._residuals = self._labels.double()
         self._coefficients = torch.zeros_like(self._residuals)
-        # Ties are broken in a fixed random order, as the rows may come sorted by class.
-        order = np.random.default_rng(0).permutation(np.flatnonzero(labels.any(0)))
-        self._candidates = torch.from_numpy(order).to(distances.device)
+        self._waited = torch.ones(distances.rows, dtype=torch.float64, device=device)  # rounds since a row's last turn
+        self._random = torch.Generator(device).manual_seed(0)
 
     def solve(self, threads: int) -> Doubles:
         """The decision values of each problem, valid on the needed rows."""
         logged, rounds = time.monotonic(), 0
-        while True:
-            gaps, urgency = self._violations()
-            if gaps.max() < smo.TOLERANCE:
-                break
-            if time.monotonic() - logged >= _LOG_INTERVAL:
+        while (gaps := self._gaps()).max() >= smo.TOLERANCE:
+            violations = self._violations(gaps)
+            violators = int((violations >= 0).sum())
+            if time.monotonic() - logged >= LOG_INTERVAL:
                 logged = time.monotonic()
-                logging.info("SVM: %d working sets done; gap %.3g, to fall below %g", rounds, gaps.max(), smo.TOLERANCE)
-            ranked = urgency[self._candidates].argsort(descending=True, stable=True)
-            self._set.hold(self._candidates[ranked[: self._set.capacity].sort().values])
-            self._optimise(gaps, threads)
+                logging.info(
+                    "SVM: after %d working sets %d rows may still move; the gap is %.3g, and must fall below %g",
+                    *(rounds, violators, gaps.max(), smo.TOLERANCE),
+                )
+            self._set.hold(self._choose(violations))
+            share = _ROUGH if violators > self._set.capacity else 0
+            tolerances = {p: max(share * gap, smo.TOLERANCE / 2) for p, gap in enumerate(gaps) if gap >= smo.TOLERANCE}
+            self._optimise(tolerances, threads)
             rounds += 1
         labels, coefficients, residuals = (t.cpu().numpy() for t in (self._labels, self._coefficients, self._residuals))
         intercepts = [smo.intercept(*problem) for problem in zip(labels, coefficients, residuals, strict=True)]
         return labels - residuals + np.array(intercepts)[:, None]
 
-    def _violations(self) -> tuple[Doubles, torch.Tensor]:
-        """Each problem's gap to optimality, and how much each row needs to be in the next working set."""
+    def _movable(self) -> tuple[torch.Tensor, torch.Tensor]:
+        """The residuals of the rows whose coefficient can rise, and of those whose coefficient can fall."""
         rising = self._residuals.where(self._coefficients < self._labels.clamp(min=0), -torch.inf)
         falling = self._residuals.where(self._coefficients > self._labels.clamp(max=0), torch.inf)
-        highest, lowest = rising.max(1), falling.min(1)
-        gaps = highest.values - lowest.values
-        middle = ((highest.values + lowest.values) / 2)[:, None]
-        urgency = torch.maximum(rising - middle, middle - falling)[gaps >= smo.TOLERANCE]
-        urgency = urgency.amax(0) if len(urgency) else rising[0]
-        worst = gaps.argmax()
-        urgency[torch.stack([highest.indices[worst], lowest.indices[worst]])] = torch.inf
-        return gaps.cpu().numpy(), urgency
+        return rising, falling
 
-    def _optimise(self, gaps: Doubles, threads: int) -> None:
-        rows = self._set.rows
+    def _gaps(self) -> Doubles:
+        """How far each problem is from optimal, by SVC's measure."""
+        rising, falling = self._movable()
+        return (rising.amax(1) - falling.amin(1)).cpu().numpy()
+
+    def _violations(self, gaps: Doubles) -> torch.Tensor:
+        """How far each row is on the wrong side of the intercept, in the unsolved problem where it is worst."""
+        rising, falling = self._movable()
+        # The intercept of least hinge loss has as many residuals above it as there are negative rows. By it, the
+        # violators want to rise by as much in all as they want to fall, so any random set of them can move.
+        ranked = self._residuals.where(self._labels != 0, -torch.inf).sort(1, descending=True).values
+        negatives = (self._labels < 0).sum(1, keepdim=True)
+        intercepts = (ranked.gather(1, negatives - 1) + ranked.gather(1, negatives)) / 2
+        unsolved = np.flatnonzero(gaps >= smo.TOLERANCE).tolist()
+        violations = torch.maximum(rising - intercepts, intercepts - falling)[unsolved].amax(0)
+        # With the worst pair in the set, every round makes progress.
+        worst = int(gaps.argmax())
+        return violations.index_fill_(0, torch.stack([rising[worst].argmax(), falling[worst].argmin()]), torch.inf)
+
+    def _choose(self, violations: torch.Tensor) -> torch.Tensor:
+        """Violators at random, those that waited longest being likeliest; then the rows nearest to violating.
+
+        The worst violators would be a poor choice: they all pull one way, so successive sets undo each other.
+        """
+        luck = torch.rand(len(violations), generator=self._random, dtype=torch.float64, device=violations.device)
+        priority = torch.where((violations >= 0) & violations.isfinite(), self._waited * luck, violations)
+        chosen = priority.argsort(descending=True, stable=True)[: self._set.capacity]
+        chosen = chosen[priority[chosen] > -torch.inf]
+        self._waited.add_(1).index_fill_(0, chosen, 1)
+        return chosen
+
+    def _optimise(self, tolerances: dict[int, float], threads: int) -> None:
+        """Run SMO on the working set for the given problems, and pass the changes on to all other rows."""
+        rows, matrix = self._set.rows, self._set.matrix
         labels, coefficients, residuals = (
             values.index_select(1, rows).cpu().numpy() for values in (self._labels, self._coefficients, self._residuals)
         )
 
         def optimise(p: int) -> None:
-            smo.optimise(self._set.matrix, self._gammas[p], labels[p], coefficients[p], residuals[p], smo.TOLERANCE / 2)
+            smo.optimise(matrix, self._gammas[p], labels[p], coefficients[p], residuals[p], tolerances[p])
 
-        run_each(optimise, np.flatnonzero(gaps >= smo.TOLERANCE).tolist(), threads)
+        problems = list(tolerances)
+        run_each(optimise, problems, threads)
         updated = torch.from_numpy(coefficients).to(rows.device)
-        steps = updated - self._coefficients[:, rows]
+        steps = (updated - self._coefficients[:, rows])[problems]
         self._coefficients[:, rows] = updated
         self._residuals[:, rows] = torch.from_numpy(residuals).to(rows.device)
-        moved = steps.any(0)
-        outside = self._needed.index_fill(0, rows, False).nonzero()[:, 0]
-        self._residuals[:, outside] -= self._distances.kernel_sums(rows[moved], steps[:, moved], self._gammas, outside)
+
+        moved, outside = steps.any(0), self._needed[~torch.isin(self._needed, rows)]
+        sums = self._distances.kernel_sums(rows[moved], steps[:, moved], [self._gammas[p] for p in problems], outside)
+        for p, change in zip(problems, sums, strict=True):
+            self._residuals[p, outside] -= change

@@ -1,5 +1,6 @@
 """The rows that SMO can work on, and their mutual distances."""
 
+import numpy as np
 import torch
 
 from viscon.classify.svm_distances import Distances
@@ -14,8 +15,8 @@ class WorkingSet:
         self.capacity = distances.budget.working_set
         self.rows = torch.empty(0, dtype=torch.int64, device=distances.device)
         shape = (self.capacity, self.capacity)
-        self._matrix = torch.empty(shape, dtype=torch.float32, device=distances.device)
-        self._on_host = self._matrix if self._matrix.is_cpu else torch.empty(shape, dtype=torch.float32)
+        self._on_host = torch.from_numpy(np.empty(shape, np.float32))  # numpy asks for huge pages; torch does not
+        self._matrix = self._on_host if self.rows.is_cpu else torch.empty_like(self._on_host, device=distances.device)
 
     @property
     def matrix(self) -> Floats:

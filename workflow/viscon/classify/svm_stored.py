@@ -1,0 +1,56 @@
+"""Solves SVMs whose distances fit the budget: the working set is every row, and is computed once for all fits."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import torch
+
+from viscon.classify import svm_smo as smo
+from viscon.classify.svm_checks import Split
+from viscon.classify.svm_distances import Distances
+from viscon.classify.svm_smo import Doubles
+from viscon.classify.svm_threads import run_each
+from viscon.classify.svm_working_set import WorkingSet
+from viscon.core.progress import Progress
+
+
+class StoredDistances:
+    def __init__(self, distances: Distances) -> None:
+        self._distances = distances
+        everything = WorkingSet(distances)
+        everything.hold(torch.arange(distances.rows, device=distances.device))
+        self._matrix = everything.matrix
+
+    def fit(self, splits: list[Split], threads: int, progress: Progress | None) -> list[Doubles]:
+        """For each split, the decision values of its test rows under each labelling."""
+        decisions = [np.empty((len(split.labels), len(split.test))) for split in splits]
+
+        def solve(fitters: dict[int, Callable[[int], Doubles]]) -> None:
+            def fit(problem: tuple[int, int]) -> None:
+                s, labelling = problem
+                decisions[s][labelling] = fitters[s](labelling)
+                if progress:
+                    progress.advance()
+
+            run_each(fit, [(s, labelling) for s in fitters for labelling in range(len(splits[s].labels))], threads)
+
+        # A kernel of its own repays a split that has many labellings, or that may be a small part of the rows.
+        wants_kernel = len(splits) == 1 or len(splits[0].labels) > 1
+        largest = max(len(split.train) * (len(split.train) + len(split.test)) for split in splits)
+        if wants_kernel and largest <= self._distances.budget.kernel_values:
+            for s, split in enumerate(splits):
+                solve({s: self._on_kernel(split)})
+        else:
+            solve({s: partial(self._on_distances, split) for s, split in enumerate(splits)})
+        return decisions
+
+    def _on_distances(self, split: Split, labelling: int) -> Doubles:
+        labels = split.labels_among(self._distances.rows, labelling)
+        return smo.fit_on_distances(self._matrix, self._distances.gamma(split.train), labels)[split.test]
+
+    def _on_kernel(self, split: Split) -> Callable[[int], Doubles]:
+        columns = np.concatenate([split.train, split.test])
+        kernel = np.empty((len(split.train), len(columns)), np.float32)
+        smo.kernel_of(self._matrix, split.train, columns, self._distances.gamma(split.train), kernel)
+        return lambda labelling: smo.fit_on_kernel(kernel, split.labels[labelling])
