@@ -13,13 +13,12 @@ class Word(NamedTuple):
     start: int
     end: int
     text: str
-    lemma: str
     pos: tuple[str, ...] = ()  # Sudachi's, from the general to the specific
     normal: str = ""  # Sudachi's standard spelling; of a numeral, its digits
 
 
 def chinese_words(text: str) -> list[Word]:
-    return [Word(start, end, word, word) for word, start, end in _jieba().tokenize(text)]
+    return [Word(start, end, word) for word, start, end in _jieba().tokenize(text)]
 
 
 def japanese_words(text: str) -> list[Word]:
@@ -33,7 +32,7 @@ def _morphemes(text: str) -> Iterator[Word]:
     for at in range(0, len(text), _MAX_CHARACTERS):
         for m in _sudachi().tokenize(text[at : at + _MAX_CHARACTERS]):
             start, end = at + m.begin(), at + m.end()
-            yield Word(start, end, m.surface(), m.dictionary_form(), m.part_of_speech(), m.normalized_form())
+            yield Word(start, end, m.surface(), m.part_of_speech(), m.normalized_form())
 
 
 @cache

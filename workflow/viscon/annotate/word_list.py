@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from viscon.annotate.interface import Annotator, Caption, Context, Label
 from viscon.annotate.segmenting import SEGMENTERS
+from viscon.core.errors import UserError
 
 Span = tuple[int, int]
 
@@ -75,7 +76,10 @@ class WordList:
 
 
 def list_annotator(entries: Iterable[str], language: str) -> Annotator:
-    words = WordList(entries, language)
+    listed = list(entries)
+    if all(entry.startswith("!") or not entry.strip("* ") for entry in listed):
+        raise UserError(f"The property's word list for '{language}' has no words. Add some, one a line.")
+    words = WordList(listed, language)
 
     def annotate(caption: Caption) -> Label:
         found = words.find(caption.text)

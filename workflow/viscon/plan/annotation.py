@@ -8,6 +8,7 @@ from viscon.annotate.registry import Method, builtin_properties
 from viscon.core.errors import UserError, unknown_name
 from viscon.core.files import value_digest
 from viscon.core.locations import RESOURCES
+from viscon.corpora.language_codes import language_code
 from viscon.plan.own_properties import own_property
 from viscon.plan.parsing import ParsingPlan
 from viscon.plan.study import SHARED, Study
@@ -141,6 +142,10 @@ class AnnotationPlan:
         self.properties.append(name)
 
     def _check_languages(self) -> None:
+        named = [*self._config["skip_properties"], *(code for p in self._registry.values() for code in p.methods)]
+        for code in named:
+            if (proper := language_code(code)) != code:
+                raise UserError(f"properties, skip_properties: write the language '{code}' as '{proper}'.")
         for names in self._config["skip_properties"].values():
             for name in names:
                 if name not in self._registry:

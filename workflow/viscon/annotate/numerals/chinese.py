@@ -25,11 +25,10 @@ def finder(classifiers: Iterable[str], shortcut: bool = True) -> Finder:
         has_classifier = counted.match(text, after)
         if not (has_classifier or run in _ONLY_COUNTS or (len(run) > 1 and _ROUND.search(run)) or "分之" in run):
             return None
-        # The library reads a single character only before the few classifiers that it knows.
-        found = recognize(run + ("打" if has_classifier and text[after] == "打" else "个"))
+        found = recognize(run)
         if not found and len(run) > 1:  # 四五个, four or five
-            found = recognize(run[-1] + "个")
-        return found[-1].value if found else None
+            found = recognize(run[-1])
+        return found[-1].value * (12 if text.startswith("打", after) else 1) if found else None
 
     def find(text: str) -> list[Numeral]:
         found = [Numeral(*match.span(), float(match.group().replace(",", ""))) for match in _DIGITS.finditer(text)]

@@ -1,14 +1,18 @@
 """Numbers as Recognizers-Text finds them.
 
 The library runs dozens of large patterns over all that it is given. The shortcut gives it only the stretches of a
-caption that can belong to a number. These recur ("Two", "两只狗"), so nearly all are answered from a cache.
+caption that can belong to a number. These recur ("Two", "两"), so nearly all are answered from a cache.
 """
 
 import re
-import warnings
+from bisect import bisect_left
+from contextlib import suppress
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
+
+from recognizers_number import NumberRecognizer
+from recognizers_text.utilities import QueryProcessor
 
 from viscon.annotate.numerals.numeral import Finder, Numeral
 
@@ -23,9 +27,9 @@ _EN_NUMBER = (
 _EN_LINK = "an?|and|point|over|in|out|of|to|but|before|the|this|that|which"
 _EN_NUMBER_WORD = re.compile(rf"\b(?:{_EN_NUMBER})", re.IGNORECASE)
 _EN_PART = re.compile(rf"\b(?:{_EN_NUMBER}|(?:{_EN_LINK})\b)|^\W+$", re.IGNORECASE)
-_ZH_NUMBER = "一二三四五六七八九零壹贰貳叁肆伍陆陸柒捌玖〇两兩俩倆仨十百千拾佰仟万亿兆萬億半"
-# The library looks at most two characters past a Chinese numeral.
-_ZH_STRETCH = re.compile(rf"[负負]?(?:[{_ZH_NUMBER}][\s多几幾余分之又点點负負]*[^{_ZH_NUMBER}]{{0,2}})+")
+_HAN = "[一二三四五六七八九零壹贰貳叁肆伍陆陸柒捌玖〇两兩俩倆仨十百千拾佰仟万亿兆萬億半]"
+_HAN_RUN = re.compile(f"({_HAN}+)")
+_ZH_STRETCH = re.compile(rf"[负負]?{_HAN}(?:[\s多几幾余分之又点點.．负負个個打]*{_HAN})*\s*(?:分\s*[之点點]|打)?")
 # Digits and signs have patterns that reach further.
 _NEEDS_WHOLE_CAPTION = re.compile(r"\d|minus|negative", re.IGNORECASE)
 
@@ -43,7 +47,20 @@ def finder(language: str, shortcut: bool = True) -> Finder:
             for found in _remembered(text[start:end], language)
         ]
 
-    return find
+    return partial(_set_apart, find=find) if language in ("zh", "ja") else find
+
+
+def _set_apart(text: str, find: Finder) -> list[Numeral]:
+    """Put spaces around Han numerals, without which the library misses 二人 and about half of the Japanese ones.
+
+    The paper's code spaces every character, to the same end, but so it also reads 11 as 1 and 1.
+    """
+    spaced = " ".join(_HAN_RUN.split(text))
+    found = find(spaced)
+    if not found:
+        return []
+    added = [at for run in _HAN_RUN.finditer(spaced) for at in (run.start() - 1, run.end())]
+    return [Numeral(n.start - bisect_left(added, n.start), n.end - bisect_left(added, n.end), n.value) for n in found]
 
 
 def _english_stretches(text: str) -> list[tuple[int, int]]:
@@ -69,28 +86,25 @@ def _chinese_stretches(text: str) -> list[tuple[int, int]]:
 
 
 def _recognize(text: str, language: str) -> list[Numeral]:
-    numerals = []
-    for result in _model(language).parse(text):
-        if result is not None and (value := _value(result.resolution["value"])) is not None:
-            numerals.append(Numeral(result.start, result.end + 1, value))
+    """As the model's own `parse`, which drops all numbers of a text if it fails on one, as on "a last"."""
+    model, numerals = _model(language), []
+    for match in model.extractor.extract(QueryProcessor.preprocess(text, True)):
+        with suppress(Exception):
+            value = float(Fraction(model.parser.parse(match).resolution_str.replace(",", ".")))
+            numerals.append(Numeral(match.start, match.start + len(match.text), value))
     return numerals
 
 
 _remembered = lru_cache(maxsize=100_000)(_recognize)
 
 
-def _value(resolution: str | None) -> float | None:
-    try:
-        return float(Fraction((resolution or "").replace(",", ".")))
-    except (ValueError, ZeroDivisionError, OverflowError):
-        return None
+def forget() -> None:
+    """Empty the caches, for a fair timing."""
+    _remembered.cache_clear()
+    _is_english_part.cache_clear()
 
 
 @cache
 def _model(language: str) -> Any:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", SyntaxWarning)
-        from recognizers_number import NumberRecognizer
-
     # Left to itself, the library reads a language that it lacks as English.
     return NumberRecognizer(CULTURES[language]).get_number_model(CULTURES[language], fallback_to_default_culture=False)

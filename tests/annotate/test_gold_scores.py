@@ -1,0 +1,78 @@
+import json
+
+import polars as pl
+import pytest
+from scipy.stats import binomtest
+
+from annotators import planned, plans
+from viscon.annotate.validation.gold import read_cases
+from viscon.annotate.validation.metrics import bootstrap_f1, score, wilson
+from viscon.annotate.validation.scoring import compare, write_scores
+from viscon.core.errors import UserError
+from viscon.plan.validation import GoldPlan
+
+HEADER = "language\tproperty\tlabel\tcaption\n"
+
+
+@pytest.mark.parametrize(("hits", "n"), [(0, 7), (48, 50), (50, 50), (300, 1000)])
+def test_wilson_agrees_with_scipy(hits, n):
+    interval = binomtest(hits, n).proportion_ci(method="wilson")
+    assert wilson(hits, n) == pytest.approx((100 * hits / n, 100 * interval.low, 100 * interval.high))
+
+
+def test_f1_interval_agrees_with_the_analytic_one():
+    # F1 = 2J / (1 + J), and the Jaccard index J is a binomial share.
+    expected = [200 * j / (100 + j) for j in wilson(300, 400)]
+    assert bootstrap_f1(300, 40, 60, 600) == pytest.approx(expected, abs=0.4)
+    value, low, high = bootstrap_f1(10, 0, 0, 10)
+    assert low < value == high == 100
+
+
+def test_ineligible_is_not_yes_but_a_label_of_its_own():
+    scores = score([(True, True), (True, None), (True, False), (None, True), (None, False), (False, False)])
+    found = [scores[name] for name in ("precision", "recall", "f1", "npv", "accuracy")]
+    assert found == pytest.approx([50, 100 / 3, 40, 100 / 3, 100 / 3])
+    assert score([(False, False)])["precision"] is None
+
+
+def test_formats(tmp_path):
+    file = tmp_path / "gold"
+    file.write_text(f'# credit\n{HEADER}en\tneg\tYes\t"Stop" is not shown\nen\tneg\t\tunlabelled\nde\tpass\tna\tHund\n')
+    assert read_cases(file, "table") == [("en", "neg", True, '"Stop" is not shown'), ("de", "pass", None, "Hund")]
+    assert len(read_cases(file, "table", "de")) == 1
+    file.write_text("Negation type\tCategory\tSentence\nno\tOther\ta\nlack\tFalse positive\ta\nno\tFalse positive\tb\n")
+    assert read_cases(file, "miltenburg") == [("en", "neg", True, "a"), ("en", "neg", False, "b")]
+    file.write_text(json.dumps([{"Input": v, "Results": [{"Resolution": {"value": v}}]} for v in ("1", "0,5")]))
+    assert [case.label for case in read_cases(file, "recognizers", "de")] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("a\tb\n", "no header"), (HEADER, "no labelled rows"), (HEADER + "en\tneg\tmaybe\tx", "row 2: 'maybe'")],
+)
+def test_bad_gold_file_is_explained(tmp_path, text, message):
+    (tmp_path / "gold.tsv").write_text(text)
+    with pytest.raises(UserError, match=message):
+        read_cases(tmp_path / "gold.tsv", "table")
+
+
+def test_gold_file_is_needed_only_for_its_scores(tmp_path, capsys):
+    study, _, parsing, annotation = plans(gold=[{"name": "g", "path": str(tmp_path / "absent.tsv")}])
+    plan = GoldPlan(study, parsing, annotation)
+    with pytest.raises(SystemExit):
+        _ = plan.comparisons
+    assert "there is no file" in capsys.readouterr().err
+
+
+def test_scores_and_errors(tmp_path):
+    source, compared, scores, errors = (tmp_path / name for name in ("g.tsv", "c.parquet", "s.csv", "e.csv"))
+    source.write_text(HEADER + "en\tneg\tyes\tNo hat\nen\tneg\tyes\tHatless\nen\tneg\tno\tA hat\n")
+    neg = planned().labeller("neg", "en")
+    compare(source, [], compared, "g", "table", "en", "none", {"neg": neg.settings}, {"neg": neg.untracked["lexicons"]})
+    unsupported = [{"gold": "g", "language": "ko", "property": "neg", "note": "Not supported."}]
+    write_scores([compared], scores, errors, unsupported, 0, {"study": "s", "corpora": ["g"], "synthetic": False})
+    assert pl.read_csv(scores).select("language", "n", "precision", "recall", "note").rows() == [
+        ("en", 3, 100, 50, None),
+        ("ko", None, None, None, "Not supported."),
+    ]
+    assert pl.read_csv(errors).select("caption", "label", "predicted").rows() == [("Hatless", "yes", "no")]

@@ -1,0 +1,159 @@
+import pytest
+
+from annotators import labelling, planned
+from viscon.annotate.interface import Token
+from viscon.annotate.labelling import label_captions
+from viscon.core.errors import UserError
+from viscon.core.schemas import CAPTIONS, LABELS
+from viscon.plan.code import code_files
+
+TREE = [
+    Token(1, "Small", "small", "ADJ", "", "Degree=Pos", 2, "amod"),
+    Token(2, "dogs", "dog", "NOUN", "", "Number=Plur", 4, "nsubj:pass"),
+    Token(3, "are", "be", "AUX", "", "", 4, "aux:pass"),
+    Token(4, "washed", "wash", "VERB", "", "Tense=Past|VerbForm=Part", 0, "root"),
+]
+
+
+def own(**definition):
+    return planned(properties=[{"name": "mine", **definition}])
+
+
+def label_file(folder, captions, plan, language="en"):
+    rows = [{"caption_id": str(i), "language": code, "caption": text} for i, (code, text) in enumerate(captions)]
+    CAPTIONS.write(CAPTIONS.frame(rows), folder / "captions.parquet")
+    labeller = plan.labeller(plan.properties[0], language)
+    label_captions(folder / "captions.parquet", folder / "labels.parquet", **labeller.settings, **labeller.untracked)
+    return LABELS.read(folder / "labels.parquet").rows()
+
+
+def test_words_come_inline_or_from_a_file(tmp_path):
+    (tmp_path / "de.txt").write_text("\ufeff# Wetter\r\nRegen # auch klein\r\n", encoding="utf-8")
+    plan = own(words={"en": ["rain*"], "de": str(tmp_path / "de.txt")})
+    assert plan.languages("mine") == ["en", "de"]
+    assert labelling(plan.labeller("mine", "en"))("It is raining").evidence == ["raining"]
+    assert labelling(plan.labeller("mine", "de"))("im regen").evidence == ["regen"]
+
+
+def test_regex():
+    label = labelling(own(regex={"en": r"\b(is|are) \w+ing\b"}).labeller("mine", "en"))
+    assert label("He IS running").evidence == ["IS running"]
+    assert label("This king runs").value is False
+
+
+@pytest.mark.parametrize(
+    ("pattern", "found"),
+    [
+        ({"deprel": "amod", "head": {"upos": ["NOUN", "PROPN"]}}, ["Small"]),
+        ({"deprel": "nsubj", "feats": "Number=Plur"}, ["dogs"]),
+        ({"deprel": "nsubj:outer"}, []),
+        ({"child": [{"lemma": "be"}, {"child": {"text": "small"}}]}, ["washed"]),
+        ({"child": [{"lemma": "be"}, {"deprel": "obj"}]}, []),
+        ({"upos": ["NOUN", "VERB"], "no_child": {"upos": "ADJ"}}, ["washed"]),
+        ({"deprel": "root", "head": {"upos": "VERB"}}, []),
+    ],
+)
+def test_dependency_pattern(pattern, found):
+    labeller = own(dependency=pattern).labeller("mine", "ja")
+    assert labeller.method.parse
+    assert labelling(labeller)("", TREE) == (bool(found), found, ())
+
+
+def test_python_file_sees_each_distinct_caption_once(tmp_path):
+    (tmp_path / "count.py").write_text(
+        "from itertools import count\n"
+        "from viscon.annotate.interface import Label\n"
+        "def annotator(context):\n"
+        "    calls = count(context.options['start'])\n"
+        "    return lambda caption: Label(caption.text == 'a' or None, [caption.text], [next(calls)])\n"
+    )
+    plan = own(python=str(tmp_path / "count.py"), options={"start": 5})
+    assert label_file(tmp_path, [("en", "a"), ("de", "x"), ("en", ""), ("en", "a")], plan) == [
+        ("0", True, ["a"], [5]),
+        ("2", None, [""], [6]),
+        ("3", True, ["a"], [5]),
+    ]
+    assert label_file(tmp_path, [("de", "x")], plan) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("def annotator(context): return lambda caption: True", "returned True"),
+        ("x = 1", "no function annotator"),
+        ("import not_in_this_env", "which its environment lacks"),
+        ("def annotator(:", "line 1"),
+    ],
+)
+def test_faulty_python_file_is_explained(tmp_path, source, message):
+    (tmp_path / "faulty.py").write_text(source)
+    with pytest.raises(UserError, match=message):
+        label_file(tmp_path, [("en", "a")], own(python=str(tmp_path / "faulty.py")))
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"properties": ["nun"]}, "Did you mean 'num'"),
+        ({"properties": ["num", "num"]}, "listed twice"),
+        ({"properties": [{"name": "neg", "regex": {"en": "x"}}]}, "built in"),
+        ({"properties": [{"name": "caption", "regex": {"en": "x"}}]}, "name of a column"),
+        ({"properties": [{"name": "x"}]}, "exactly one of"),
+        ({"properties": [{"name": "x", "word": {}}]}, "Did you mean 'words'"),
+        ({"properties": [{"name": "x", "words": {"en": "absent.txt"}}]}, "no file absent.txt"),
+        ({"properties": [{"name": "x", "words": {"jp": ["雨"]}}]}, "'jp' as 'ja'"),
+        ({"properties": [{"name": "x", "regex": {"en": "("}}]}, "not a regular expression"),
+        ({"properties": [{"name": "x", "regex": {"en": "a*"}}]}, "every caption"),
+        ({"properties": [{"name": "x", "regex": {"en": "\bcat"}}]}, "single quotes"),
+        ({"properties": [{"name": "x", "dependency": {"head": {"lema": "be"}}}]}, "Did you mean 'lemma'"),
+        ({"properties": [{"name": "x", "dependency": {"deprel": "dobj"}}]}, "Did you mean 'obj'"),
+        ({"properties": [{"name": "x", "dependency": {"lemma": True}}]}, "in quotes"),
+        ({"skip_properties": {"ja": ["pas"]}}, "Did you mean 'pass'"),
+        ({"languages": {"fr": {"lexicons": "absent"}}}, "not a folder"),
+    ],
+)
+def test_bad_config_is_refused(config, message):
+    with pytest.raises(UserError, match=message):
+        planned(**config)
+
+
+def test_unsupported_language_is_never_given_other_rules():
+    plan = planned(skip_properties={"ja": ["pass"]})
+    assert plan.languages("pass") == ["en", "de", "zh"]
+    assert len(plan.labels("pass")) == 3
+    for property in plan.known:
+        with pytest.raises(UserError, match="not supported in 'ko'"):
+            plan.labeller(property, "ko")
+
+
+def test_only_japanese_negation_needs_a_parse():
+    plan = planned()
+    assert [code for code in plan.languages("neg") if plan.labeller("neg", code).method.parse] == ["ja"]
+
+
+def test_studies_share_labels_only_where_their_settings_agree():
+    default, stanza = planned(), planned(parser="stanza", study="other", seed=1)
+    assert default.labels("num") == stanza.labels("num")
+    assert not set(default.labels("verb")) & set(stanza.labels("verb"))
+    assert not set(default.labels("num")) & set(planned(literal_rules=True).labels("num"))
+    assert own(regex={"en": "a"}).labels("mine") != own(regex={"en": "b"}).labels("mine")
+
+
+@pytest.mark.parametrize(
+    ("file", "jobs"),
+    [
+        ("en/negation.txt", {("neg", "en")}),
+        ("zh/non_numerals.txt", {("num", "zh")}),
+        ("properties/quant.py", {("quant", code) for code in ("en", "de", "zh", "ja")}),
+        ("properties/num.py", {("num", code) for code in ("en", "de", "zh", "ja")}),
+    ],
+)
+def test_a_file_is_a_dependency_of_its_own_jobs_only(file, jobs):
+    plan = planned()
+    assert jobs == {
+        (property, language)
+        for property in plan.known
+        for language in plan.languages(property)
+        for path in code_files(["viscon.annotate.labelling", *plan.labeller(property, language).depends])
+        if path.match(file)
+    }

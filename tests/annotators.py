@@ -1,0 +1,34 @@
+"""Builds annotators and plans as the workflow does."""
+
+from functools import cache
+
+from viscon.annotate.interface import Caption
+from viscon.annotate.loading import load_annotator
+from viscon.plan.annotation import AnnotationPlan
+from viscon.plan.corpora import CorporaPlan
+from viscon.plan.parsing import ParsingPlan
+from viscon.plan.study import Study
+
+
+def plans(**config):
+    study = Study({"corpora": [{"name": "demo"}], **config})
+    corpora = CorporaPlan(study)
+    parsing = ParsingPlan(study, corpora)
+    return study, corpora, parsing, AnnotationPlan(study, corpora, parsing)
+
+
+def planned(**config):
+    return plans(**config)[-1]
+
+
+def labelling(labeller):
+    """A function from a text, and its tokens if needed, to the Label."""
+    method = labeller.method
+    lexicons = labeller.untracked["lexicons"]
+    annotate = load_annotator(method.module, labeller.language, lexicons, labeller.literal, method.options)
+    return lambda text, tokens=(): annotate(Caption(text, tokens))
+
+
+@cache
+def builtin(property, language, literal=False):
+    return labelling(planned().labeller(property, language, literal))
