@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import cache
 
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".parquet")
+SEARCH_DEPTH = 4  # folders below a corpus's path
 MAIN = "main"
 TRANSLATED = "translated"
 
@@ -22,6 +24,10 @@ class Format:
 
     def patterns(self) -> list[str]:
         return [pattern for choices in self.files.values() for choice in choices for pattern in choice.split()]
+
+    def names(self) -> list[str]:
+        """How its main files are called."""
+        return " ".join(self.files.get(MAIN, [])).split()
 
     def select(self, paths: Iterable[str]) -> dict[str, list[str]]:
         """The paths of each role: those of its first alternative that has any, in the given order."""
@@ -109,11 +115,26 @@ CAPTION_FORMATS = {
     ),
     "pascal": Format(
         "viscon.corpora.pascal:read_pascal",
-        {MAIN: ["2008_[0-9][0-9][0-9][0-9][0-9][0-9]*txt", "pascal-sentences.html index.html"]},
+        {
+            MAIN: [
+                "2008_[0-9][0-9][0-9][0-9][0-9][0-9]*txt",
+                "pascal-sentences.html",
+                "index.html",
+                "pascal_sentences.json",
+            ]
+        },
         file_per_picture=True,
     ),
     "xm3600": Format("viscon.corpora.xm3600:read_xm3600", {MAIN: ["captions.jsonl"]}),
 }
+
+_OWN_READER = Format("viscon.corpora.own_reader:read_with_own_reader")
+
+
+def caption_format(name: str) -> Format:
+    """A registered format, or that of the user's own Python file."""
+    return _OWN_READER if name.endswith(".py") else CAPTION_FORMATS[name]
+
 
 OBJECT_FORMATS = {
     "coco": Format("viscon.corpora.boxes:read_coco_boxes", {MAIN: _coco_files("instances")}),

@@ -49,6 +49,10 @@ _VARIETY = re.compile(r"\s*[(（].*[)）]$|^(simplified|traditional|mandarin|ame
 _NO_LANGUAGE = ("mul", "und", "nan")  # the first is the multilingual setting
 
 
+def listed_code(word: str) -> str | None:
+    return _CODES.get(word)
+
+
 def language_code(text: str) -> str:
     """`en` for en, EN, en-US, eng or English. A code that is not listed here is kept."""
     word = _VARIETY.sub("", unicodedata.normalize("NFC", text).strip().lower())

@@ -49,6 +49,9 @@ class Download:
     def stored(self) -> Path:
         return home() / "downloads" / self.folder / self.file
 
+    def arguments(self) -> dict[str, Any]:
+        return {"stored": str(self.stored), "url": self.url, "remedy": self.remedy, "gallery": self.gallery}
+
     @property
     def remedy(self) -> str:
         """Where to get the file by hand, and where to put it."""

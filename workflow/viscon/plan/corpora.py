@@ -10,7 +10,7 @@ from typing import Any
 from viscon.core.errors import UserError, unknown_name
 from viscon.core.files import value_digest
 from viscon.core.ids import has_release_names
-from viscon.corpora.formats import CAPTION_FORMATS, OBJECT_FORMATS, TRANSLATED, Format, is_archive
+from viscon.corpora.formats import CAPTION_FORMATS, OBJECT_FORMATS, TRANSLATED, caption_format, is_archive
 from viscon.corpora.language_codes import language_code
 from viscon.plan.catalogue import catalogue, resource
 from viscon.plan.locate import Located, content_digest, listed_names
@@ -22,7 +22,6 @@ _CAPTIONS_PER_SHARD = 50_000
 _BYTES_PER_CAPTION = 60
 _COMPRESSION = 5
 _TABLE_OPTIONS = ("columns", "delimiter", "quoted", "sheet", "translated")
-_OWN_READER = Format("viscon.corpora.own_reader:read_with_own_reader")
 
 
 @dataclass(frozen=True)
@@ -41,8 +40,8 @@ class Reading:
         return self.located.files
 
     def settings(self) -> dict[str, Any]:
-        loose = {"folders": self.located.folders, "content": content_digest(self.located.loose)}
-        return {"collection": self.collection, **self.options, **(loose if self.located.folders else {})}
+        content = content_digest((*self.located.files, *self.located.loose))
+        return {"collection": self.collection, "folders": self.located.folders, "content": content, **self.options}
 
 
 @dataclass(frozen=True)
@@ -123,7 +122,7 @@ class CorporaPlan:
             raise UserError(f"The corpus '{name}': {unknown_name('format', format_name, CAPTION_FORMATS)}")
         is_table = own_reader or format_name == "table"
         _check_options(spec, format_name, is_table)
-        format = _OWN_READER if own_reader else CAPTION_FORMATS[format_name]
+        format = caption_format(format_name)
         located = self.sources.files(f"The corpus '{name}'", spec, entry, format)
         original, translated = self._languages(spec, entry or catalogue("corpora").get(format_name, {}), is_table)
 

@@ -4,15 +4,17 @@ import hashlib
 import os
 import zipfile
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 from viscon.core.errors import UserError
 from viscon.core.ids import is_picture_name
-from viscon.corpora.formats import MAIN, Format, is_archive, is_clutter
+from viscon.corpora.formats import MAIN, SEARCH_DEPTH, Format, is_archive, is_clutter
+from viscon.plan.study import SHARED
 
-_DEPTH = 4
+_WHOLE_BYTES = 2**27
 _PICTURES_SEEN = 200  # a folder with so many is a picture folder
 
 
@@ -65,9 +67,17 @@ def listed_names(file: str) -> list[str] | None:
 
 @cache
 def content_digest(files: tuple[str, ...]) -> str:
+    """A digest of the user's files. Snakemake alone overlooks a file that is replaced by an older one."""
     digest = hashlib.sha256()
-    for file in sorted(files):
-        digest.update(os.fsencode(file) + hashlib.sha256(Path(file).read_bytes()).digest())
+    for file in sorted(file for file in files if not file.startswith(f"{SHARED}/")):
+        with suppress(OSError), Path(file).open("rb") as stream:  # the job will say what is wrong
+            size = os.fstat(stream.fileno()).st_size
+            digest.update(os.fsencode(f"{file}\0{size}\0"))
+            if size <= _WHOLE_BYTES:
+                digest.update(hashlib.file_digest(stream, "sha256").digest() if size > 2**20 else stream.read())
+            else:  # its end, where an archive has its checksums
+                stream.seek(-(2**20), os.SEEK_END)
+                digest.update(stream.read())
     return digest.hexdigest()[:16]
 
 
@@ -97,7 +107,7 @@ def _with_companions(file: Path, format: Format) -> list[str]:
 def _in_folder(folder: Path, format: Format, archive_names: Iterable[str] = ()) -> list[str]:
     if not format.files:
         raise UserError(f"{folder} is a folder, but a file is needed.")
-    candidates = _candidates(folder, format, _DEPTH)
+    candidates = _candidates(folder, format, SEARCH_DEPTH)
     selected = _select(candidates, format)
     if selected[MAIN]:
         return [path for paths in selected.values() for path in paths]
@@ -105,7 +115,7 @@ def _in_folder(folder: Path, format: Format, archive_names: Iterable[str] = ()) 
     known = [path for path in archives if Path(path).name in archive_names]
     if known or len(archives) == 1:
         return known or archives
-    raise UserError(f"{folder} holds no file named like {' or '.join(' '.join(format.files[MAIN]).split())}.")
+    raise UserError(f"{folder} holds no file named like {' or '.join(format.names())}.")
 
 
 def _select(paths: list[str], format: Format) -> dict[str, list[str]]:

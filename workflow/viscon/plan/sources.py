@@ -38,6 +38,9 @@ class Sources:
         self.archives[folder] = archive
         return folder
 
+    def archive(self, key: str) -> str:
+        return self.archives[f"{SHARED}/unpacked/{key}"]
+
     def stand_in(self, what: str, problem: str, entry: Mapping[str, Any]) -> str:
         """An input whose rule fails with a message. So a dry run plans all, and targets without it still work."""
         downloads = [self._known[name] for name in entry.get("downloads", [])]

@@ -1,0 +1,67 @@
+"""Files with one `picture#number caption` to a line: Flickr8k, Flickr30k, Flickr8k-CN and COCO-CN."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from viscon.core.errors import UserError
+from viscon.corpora.formats import MAIN
+from viscon.corpora.members import Member, Members
+from viscon.corpora.records import TRANSLATED, Caption, Options
+from viscon.corpora.text import filled_lines, read_text
+
+KEYED_LINE = re.compile(r"\s*(?P<picture>[^\s#]+)(?:#(?P<tag>[a-z]+))?#(?P<number>[0-9]+)(?:\s(?P<text>.*))?")
+_TAGS = {
+    "enc": "English",
+    "zhc": "written in Chinese",
+    "zhm": "translated into Chinese by people",
+    "zhb": "translated by machine",
+    "zhg": "translated by machine",
+}
+
+
+class Keyed(NamedTuple):
+    place: str
+    picture: str
+    number: str
+    text: str
+
+
+def keyed_lines(text: str, label: str, tag: str | None = None) -> Iterator[Keyed]:
+    """`tag` is the one of Flickr8k-CN's kinds of caption that may appear."""
+    for number, line in filled_lines(text):
+        place = f"{label}, line {number}"
+        parts = KEYED_LINE.fullmatch(line)
+        if parts is None:
+            raise UserError(
+                f"{place}: expected 'picture#number caption', not {line[:60]!r}. "
+                "Mend the line or, for a table with a header, set `format: table`."
+            )
+        if parts["tag"] not in (None, tag):
+            raise UserError(
+                f"{place}: this caption is {_TAGS.get(parts['tag'], 'of an unknown kind')} (#{parts['tag']}), "
+                "which this corpus does not expect here. Give the corpus's folder as `path`."
+            )
+        yield Keyed(place, parts["picture"], parts["number"], parts["text"] or "")
+
+
+def read_flickr8kcn(members: Members, options: Options) -> Iterator[Caption]:
+    for line in _lines(members[MAIN], options, "zhc"):
+        yield Caption(line.place, line.picture, line.text)
+    english = {(line.picture, line.number): line.text for line in _lines(members["translated_sources"], options, "enc")}
+    for line in _lines(members[TRANSLATED], options, "zhm"):
+        source = english.get((line.picture, line.number))
+        yield Caption(line.place, line.picture, line.text, origin=TRANSLATED, source=source)
+
+
+def read_cococn(members: Members, options: Options) -> Iterator[Caption]:
+    for line in _lines(members[MAIN], options):
+        yield Caption(line.place, line.picture, line.text)
+    # COCO does not number a picture's captions, so a translation's number does not tell its source.
+    for line in _lines(members[TRANSLATED], options):
+        yield Caption(line.place, line.picture, line.text, origin=TRANSLATED)
+
+
+def _lines(members: list[Member], options: Options, tag: str | None = None) -> Iterator[Keyed]:
+    for member in members:
+        yield from keyed_lines(read_text(member, options.encoding), member.label, tag)

@@ -1,0 +1,121 @@
+"""The steps that turn any format into the stored tables of captions and boxes."""
+
+import hashlib
+import importlib
+import json
+import logging
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from viscon.core.errors import UserError
+from viscon.core.ids import image_id
+from viscon.core.schemas import CAPTIONS, DROPPED, OBJECTS
+from viscon.corpora import limits
+from viscon.corpora.formats import OBJECT_FORMATS, Format, caption_format
+from viscon.corpora.members import open_members
+from viscon.corpora.records import ORIGINAL, TRANSLATED, Caption, Options
+
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+
+
+def read_corpus(
+    sources: Sequence[Path],
+    original: Path,
+    translated: Path,
+    dropped: Path,
+    corpus: str,
+    collection: str,
+    format: str,
+    options: Mapping[str, Any],
+    folders: Sequence[str] = (),
+    picture_names: Sequence[Path] = (),
+    content: str = "",  # a digest, there only so that other content reruns the job
+) -> None:
+    names = [name for listing in picture_names for name in json.loads(listing.read_bytes())]
+    settings = Options(collection, picture_names=names, **options)
+    kept, left_out = read_captions(corpus, format, sources, settings, folders)
+    for origin, path in ((ORIGINAL, original), (TRANSLATED, translated)):
+        CAPTIONS.write(kept.filter(pl.col("origin") == origin), path)
+    DROPPED.write(left_out, dropped)
+    for origin, language, count in kept.group_by("origin", "language").len().sort(pl.all()).rows():
+        logging.info("%d %s captions in %s", count, origin, language)
+    for reason, count in left_out["reason"].value_counts(sort=True).rows():
+        logging.info("%d dropped: %s", count, reason)
+
+
+def read_captions(
+    corpus: str, format: str, sources: Sequence[Path], options: Options, folders: Sequence[str] = ()
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The CAPTIONS and the DROPPED rows of a corpus. Neither depends on the order of its lines."""
+    layout = caption_format(format)
+    with open_members(sources, folders, layout) as members:
+        kept, dropped = _tabulate(corpus, _reader(layout)(members, options), options)
+    if kept.is_empty():
+        raise UserError(f"{', '.join(map(str, [*sources, *folders]))} holds no caption. Check `path` and `format`.")
+    return kept.sort("caption_id"), dropped.sort("caption_id")
+
+
+def read_objects(
+    sources: Sequence[Path], out: Path, collection: str, format: str, folders: Sequence[str] = (), content: str = ""
+) -> None:
+    layout = OBJECT_FORMATS[format]
+    canonical = cache(partial(image_id, collection))
+    with open_members(sources, folders, layout) as members:
+        boxes = _reader(layout)(members, Options(collection))
+        frame = OBJECTS.frame((collection, canonical(box.picture), box.class_name, box.is_crowd) for box in boxes)
+    if frame.is_empty():
+        raise UserError(f"{', '.join(map(str, [*sources, *folders]))} holds no box. Check `path` and `format`.")
+    OBJECTS.write(frame.sort(pl.all()), out)
+    logging.info("%d boxes in %d pictures", len(frame), frame["image_id"].n_unique())
+
+
+def clean(text: str, place: str) -> str:
+    """One line with composed accents and single spaces."""
+    if len(text) > limits.CAPTION_CHARACTERS:
+        raise UserError(
+            f"{place}: a caption has {len(text):,} characters, and the limit is {limits.CAPTION_CHARACTERS:,}. "
+            "Shorten it, or look for a quotation mark or line end that is missing."
+        )
+    if not text.isprintable():
+        if _HALF_CHARACTER.search(text):
+            raise UserError(f"{place}: the text has half of a Unicode character (a lone surrogate). Remove it.")
+        text = _CONTROL.sub(" ", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def _reader(layout: Format) -> Any:
+    module, name = layout.reader.split(":")
+    return getattr(importlib.import_module(module), name)
+
+
+def _tabulate(corpus: str, captions: Iterable[Caption], options: Options) -> tuple[pl.DataFrame, pl.DataFrame]:
+    collection = options.collection
+    canonical = cache(partial(image_id, collection))
+    kept, dropped = [], []
+    seen: Counter[str] = Counter()
+    for caption in captions:
+        picture, text = canonical(caption.picture), clean(caption.text, caption.place)
+        if not 0 < len(picture) <= limits.ID_CHARACTERS or not "".join(picture.split(" ")).isprintable():
+            raise UserError(f"{caption.place}: {caption.picture[:60]!r} cannot be a picture's name. Correct it.")
+        language = caption.language or options.languages[0]
+        # Made from the text, so that it outlives a change of order or of file format.
+        digest = hashlib.blake2b(text.encode(), digest_size=4).hexdigest()
+        caption_id = f"{corpus}/{picture}/{language}{'' if caption.origin == ORIGINAL else '-translated'}/{digest}"
+        seen[caption_id] += 1
+        if seen[caption_id] > 1:
+            caption_id += f"-{seen[caption_id]}"
+        if caption.problem or not text:
+            dropped.append((corpus, collection, picture, caption_id, caption.problem or "empty caption"))
+        else:
+            source = clean(caption.source or "", caption.place) or None
+            kept.append((caption_id, corpus, collection, picture, language, text, caption.origin, source))
+    return CAPTIONS.frame(kept), DROPPED.frame(dropped)

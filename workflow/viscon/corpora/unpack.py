@@ -1,0 +1,61 @@
+"""The steps that unpack an archive of pictures and list the pictures of folders."""
+
+import json
+import logging
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+
+from viscon.core.errors import UserError
+from viscon.core.ids import is_picture_name
+from viscon.corpora import limits
+from viscon.corpora.archives import Entry, open_archive, reading
+
+
+def unpack_pictures(archive: Path, folder: Path, content: str = "") -> None:
+    """Write the archive's pictures, and nothing else, as plain files below `folder`."""
+    folder.mkdir()
+    if (free := shutil.disk_usage(folder).free) < archive.stat().st_size:
+        raise UserError(f"{archive} does not fit in the {free // limits.MB:,} MB that are free in {folder.parent}.")
+    count = 0
+    with open_archive(archive) as entries:
+        for entry in entries:
+            name = PurePosixPath(entry.name)
+            if name.is_absolute() or ".." in name.parts:
+                raise UserError(f"{archive} holds {entry.name!r}, which leads out of its folder. Get another copy.")
+            if not is_picture_name(entry.name):
+                continue
+            if entry.is_link:
+                raise UserError(f"{archive} holds {entry.name!r}, which is a link and not a file. Unpack it yourself.")
+            _write(entry, folder / name, archive)
+            count += 1
+            if count % 10_000 == 0:
+                logging.info("%d pictures so far", count)
+    if not count:
+        raise UserError(f"{archive} holds no picture. Check the `path` under `images`.")
+    logging.info("%d pictures from %s", count, archive)
+
+
+def _write(entry: Entry, target: Path, archive: Path) -> None:
+    with reading(f"{entry.name} in {archive}"), entry.open() as source:
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with target.open("xb") as stream:
+                shutil.copyfileobj(source, stream)
+        except OSError as error:
+            if error.errno is None:  # a fault of the archive, not of the disk
+                raise
+            raise UserError(f"{entry.name!r} in {archive} cannot be written: {error.strerror}.") from error
+
+
+def list_picture_names(out: Path, folders: Sequence[str]) -> None:
+    names: set[str] = set()
+    visited: set[str] = set()
+    for folder in folders:
+        for parent, subfolders, files in os.walk(folder, followlinks=True):
+            is_new = os.path.realpath(parent) not in visited
+            visited.add(os.path.realpath(parent))
+            subfolders[:] = [name for name in subfolders if is_new and not name.startswith((".", "__MACOSX"))]
+            names.update(filter(is_picture_name, files))
+    out.write_text(json.dumps(sorted(names)))

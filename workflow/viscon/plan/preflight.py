@@ -1,0 +1,53 @@
+"""Stops a run before its first job if something that it needs cannot be had."""
+
+import http.client
+import ssl
+import urllib.error
+import urllib.request
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+
+from viscon.core.errors import UserError
+from viscon.plan.catalogue import Download
+from viscon.plan.corpora import CorporaPlan
+
+_TIMEOUT = 15
+_REFUSED = (401, 403, 404, 410, 451)
+
+
+def check_sources(corpora: CorporaPlan, needed_outputs: Iterable[object]) -> None:
+    """Raise one UserError that lists all that the jobs with these outputs need and cannot get."""
+    needed = set(map(str, needed_outputs))
+    problems = [message for path, message in corpora.sources.absent.items() if path in needed]
+    with ThreadPoolExecutor(max_workers=16) as pool:
+        problems += filter(None, pool.map(_problem, pending_downloads(corpora, needed)))
+    if problems:
+        raise UserError("Nothing was started, because these are missing:\n" + "\n".join(f"- {p}" for p in problems))
+
+
+def pending_downloads(corpora: CorporaPlan, needed_outputs: Iterable[object] | None = None) -> list[Download]:
+    """The downloads that are not in the download folder yet: all of the study's, or those among the outputs."""
+    downloads = corpora.sources.downloads
+    needed = downloads.keys() if needed_outputs is None else set(map(str, needed_outputs))
+    return [download for path, download in downloads.items() if path in needed and not download.stored.exists()]
+
+
+def _problem(download: Download) -> str | None:
+    if download.url is None:
+        return f"{download.name} cannot be downloaded automatically. {download.remedy}"
+    # Some servers refuse HEAD, and a connection may fail once.
+    fault = _fault(download.url, "HEAD") and _fault(download.url, "GET")
+    return f"{download.name} cannot be reached ({fault}). {download.remedy}" if fault else None
+
+
+def _fault(url: str, method: str) -> str | None:
+    try:
+        request = urllib.request.Request(url, method=method, headers={"User-Agent": "viscon"})
+        urllib.request.urlopen(request, timeout=_TIMEOUT).close()
+    except urllib.error.HTTPError as error:
+        return f"HTTP {error.code}" if error.code in _REFUSED else None  # the download's retries are for the rest
+    except (OSError, ValueError, http.client.HTTPException) as error:
+        cause = getattr(error, "reason", error)
+        # The host answered, and the job's env has certificates of its own.
+        return None if isinstance(cause, ssl.SSLCertVerificationError) else str(cause)
+    return None
