@@ -1,0 +1,41 @@
+"""How numbers, names and evidence are written for a reader."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from viscon.core.names import language_name
+
+Row = dict[str, Any]
+Grid = tuple[list[str], list[list[str]]]  # a header and rows
+
+
+def number(value: float | None, digits: int = 2) -> str:
+    return "" if value is None else f"{value:z,.{digits}f}"
+
+
+def count(value: float | None) -> str:
+    return number(value, 0)
+
+
+def with_interval(value: float | None, low: float | None, high: float | None, digits: int = 2) -> str:
+    if value is None or low is None:
+        return number(value, digits)
+    return f"{number(value, digits)} ({number(low, digits)} to {number(high, digits)})"
+
+
+def language_pair(first: str, second: str) -> str:
+    return f"{language_name(first)} / {language_name(second)}"
+
+
+def evidence_spans(caption: str, evidence: Sequence[str]) -> list[tuple[int, int]]:
+    """Where the matched words stand in the caption: whole words if there are such, so "no" is not found in "snow"."""
+    marked: set[int] = set()
+    for words in filter(None, evidence):
+        anywhere = r"\s+".join(map(re.escape, words.split()))
+        alone = rf"(?<![A-Za-zÀ-ɏ0-9]){anywhere}(?![A-Za-zÀ-ɏ0-9])"
+        matches = list(re.finditer(alone, caption)) or list(re.finditer(anywhere, caption))
+        marked.update(position for match in matches for position in range(*match.span()))
+    starts = sorted(position for position in marked if position - 1 not in marked)
+    ends = sorted(position + 1 for position in marked if position + 1 not in marked)
+    return list(zip(starts, ends, strict=True))

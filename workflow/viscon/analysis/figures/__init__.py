@@ -1,0 +1,1 @@
+"""Draws the CSV files of the analyses. Nothing is computed here."""
