@@ -1,4 +1,5 @@
 from viscon.plan import handlers
+from viscon.plan.preflight import check_sources
 
 _parser_envs = [parsing.step_for(code).env for code in corpora.languages if parsing.has_model(code)]
 _env_files = [*map(conda_env, ["tables", "annotate", "analysis", *_parser_envs]), torch_env]
@@ -48,6 +49,8 @@ rule publish:
 
 onstart:
     handlers.announce(study)
+    with planning():
+        check_sources(corpora, handlers.planned_outputs(workflow))
     if cluster:
         handlers.stop_on_cancellation(workflow, logger)
 
