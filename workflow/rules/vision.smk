@@ -106,10 +106,7 @@ rule rescan:
     resources:
         **needs(mem_mb=4000, minutes=sum(source.size for source in corpora.pictures) / 4000),
     params:
-        **step(
-            "viscon.vision.rescan:rescan",
-            {"sources": [vision.listing(key) | {"indexes": vision.shard_indexes(key)} for key in vision.sources]},
-        ),
+        **step("viscon.vision.rescan:rescan", {"sources": vision.rescanned()}),
     shell:
         RUN_STEP
 

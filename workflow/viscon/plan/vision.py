@@ -116,6 +116,13 @@ class VisionPlan:
         """Which files a source's index covers."""
         return {"collection": self.sources[key].collection, "folders": self.sources[key].folders}
 
+    def rescanned(self) -> list[dict[str, Any]]:
+        """Each source, with the files that a rescan renews."""
+        return [
+            self.listing(key) | {"indexes": self.shard_indexes(key), "names": source.names}
+            for key, source in self.sources.items()
+        ]
+
 
 def _encoder(entry: dict[str, str], built_in: dict[str, Any], study: Study) -> EncoderPlan:
     name = entry["name"]

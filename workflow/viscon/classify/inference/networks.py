@@ -1,0 +1,32 @@
+"""Each neural classifier against the SVM, on the same folds."""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from viscon.classify.inference.intervals import accuracy, difference, mean_accuracy
+from viscon.classify.inference.refits import Cell, CellFiles, read_cell
+from viscon.classify.inference.tables import Row, write_part
+from viscon.classify.mlp import ARCHITECTURES, cross_val_decision
+from viscon.core.folds import too_small
+
+
+def fit_networks(cells: list[CellFiles], seed: int, out: Path) -> None:
+    write_part("mlp", (row for files in cells for row in _rows(read_cell(files), seed)), out)
+
+
+def _rows(cell: Cell, seed: int) -> Iterator[Row]:
+    svm = cell.predictions
+    rows = [cell.names | shape._asdict() | {"n_images": len(svm), "note": too_small(svm)} for shape in ARCHITECTURES]
+    if too_small(svm):
+        yield from rows
+        return
+    problem = cell.embedding(svm), svm["y"].to_numpy(), svm["fold"].to_numpy()
+    for row, shape in zip(rows, ARCHITECTURES, strict=True):
+        decisions, epochs = cross_val_decision(*problem, shape, seed)
+        logging.info("%s: the folds' best epochs are %s", shape, epochs)
+        network = svm.with_columns(decision=decisions)
+        row |= accuracy(network).columns("accuracy") | difference(network, svm).columns("difference", "difference_")
+        yield row | {"svm_accuracy": mean_accuracy(svm), "epochs": np.mean(epochs)}

@@ -1,0 +1,114 @@
+"""The SVM of a cell, fitted again on other rows or labels."""
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
+
+import numpy as np
+import numpy.typing as npt
+import polars as pl
+
+from viscon.core.features import read_features
+from viscon.core.files import atomic
+from viscon.core.folds import FOLDS
+from viscon.core.schemas import PICTURE, PREDICTIONS
+
+if TYPE_CHECKING:
+    from viscon.classify.svm import SharedSVM
+
+Vectors = npt.NDArray[np.float32]
+Embedding = Callable[[pl.DataFrame], Vectors]  # the vectors of some pictures
+Decisions = npt.NDArray[np.floating]
+
+
+class CellFiles(TypedDict):
+    encoder: str
+    language: str
+    property: str
+    predictions: str
+    features: list[str]
+
+
+class Cell(NamedTuple):
+    names: dict[str, str]  # language, encoder and property
+    predictions: pl.DataFrame
+    embedding: Embedding
+
+
+def read_cell(files: CellFiles) -> Cell:
+    names = {"language": files["language"], "encoder": files["encoder"], "property": files["property"]}
+    shards = [Path(shard) for shard in files["features"]]
+    return Cell(names, PREDICTIONS.read(Path(files["predictions"])), lambda rows: read_features(shards, rows))
+
+
+@dataclass(frozen=True)
+class Refitter:
+    """Results are kept in `store` under a digest of their problem and of `solver`, so none is solved twice."""
+
+    store: str | None = None
+    solver: str = ""
+    memory_mb: float = 2048
+    threads: int = 1
+
+    def cross_validate(self, embedding: Embedding, sample: pl.DataFrame) -> pl.DataFrame:
+        """The sample with its out-of-fold decision values."""
+        return sample.with_columns(decision=self.relabelled(embedding, sample, sample["y"].to_numpy()))
+
+    def relabelled(self, embedding: Embedding, sample: pl.DataFrame, labels: npt.NDArray[np.int8]) -> Decisions:
+        """Out-of-fold decision values for a labelling of the sample, or for each row of a matrix of them."""
+        vectors, folds = embedding(sample), sample["fold"].to_numpy()
+        return self._kept([vectors, labels, folds], lambda: self._svm(vectors).cross_val(labels, folds))
+
+    def apply_across(self, embedding: Embedding, samples: Sequence[pl.DataFrame]) -> list[pl.DataFrame]:
+        """For each sample, its decisions on the pictures of all samples, each by the SVM that left its fold out."""
+        pictures = pl.concat(sample.select(*PICTURE, "fold") for sample in samples).unique().sort(PICTURE)
+        vectors, folds = embedding(pictures), pictures["fold"].to_numpy()
+        svm = cache(lambda: self._svm(vectors))
+
+        def decisions(labels: npt.NDArray[np.int8]) -> Decisions:
+            values = np.empty(len(pictures))
+            for fold in range(FOLDS):
+                train = (labels != 0) & (folds != fold)
+                values[folds == fold] = svm().decide(train, labels[train], folds == fold)
+            return values
+
+        labelled = (pictures.join(sample, on=PICTURE, how="left", maintain_order="left") for sample in samples)
+        labels = np.stack([rows["y"].fill_null(0).to_numpy() for rows in labelled])
+        by_sample = self._kept(["across", vectors, labels, folds], lambda: np.stack(list(map(decisions, labels))))
+        return [pictures.select(PICTURE).with_columns(decision=values) for values in by_sample]
+
+    def cross_validate_each(self, embedding: Embedding, samples: Sequence[pl.DataFrame]) -> list[pl.DataFrame]:
+        """Several samples, which share their distances if they overlap enough to gain by it."""
+        pictures = pl.concat(sample.select(PICTURE) for sample in samples).n_unique()
+        if pictures > 1.5 * max(map(len, samples)):
+            return [self.cross_validate(embedding, sample) for sample in samples]
+        applied = self.apply_across(embedding, samples)
+        return [with_decisions(sample, decisions) for sample, decisions in zip(samples, applied, strict=True)]
+
+    def _svm(self, vectors: Vectors) -> "SharedSVM":
+        from viscon.classify.svm import SharedSVM  # loading torch takes longer than reusing a result
+
+        return SharedSVM(vectors, memory_mb=self.memory_mb, threads=self.threads)
+
+    def _kept(self, problem: list[Any], solve: Callable[[], Decisions]) -> Decisions:
+        if self.store is None:
+            return solve()
+        arrays = list(map(np.asarray, problem))
+        digest = hashlib.sha256(json.dumps([self.solver, self.memory_mb, [a.shape for a in arrays]]).encode())
+        for array in arrays:
+            digest.update(np.ascontiguousarray(array).data)
+        path = Path(self.store) / f"{digest.hexdigest()[:32]}.npy"
+        if not path.exists():
+            with atomic(path) as temporary:
+                np.save(temporary, solve())
+        return np.load(path)
+
+
+def with_decisions(sample: pl.DataFrame, source: pl.DataFrame) -> pl.DataFrame:
+    """The sample, with the decision values that `source` has for its pictures."""
+    decisions = source.select(*PICTURE, "decision")
+    return sample.drop("decision", strict=False).join(decisions, on=PICTURE, how="left", maintain_order="left")

@@ -1,0 +1,44 @@
+"""How much a cell's accuracy depends on which pictures of the larger class were kept."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from viscon.classify.inference.intervals import mean_accuracy
+from viscon.classify.inference.refits import Cell, CellFiles, Refitter, read_cell
+from viscon.classify.inference.subsamples import cap_note, subsample
+from viscon.classify.inference.tables import Row, write_part
+from viscon.classify.sampling import draw_sample, usable
+from viscon.core.folds import too_small
+from viscon.core.schemas import SHARES
+
+
+def resample_cells(
+    cells: list[CellFiles],
+    shares: Path,
+    indexes: list[Path],
+    refits: dict[str, Any],
+    seed: int,
+    cut: str,
+    draws: int,
+    max_images: int,
+    out: Path,
+    threads: int,
+) -> None:
+    refitter = Refitter(**refits, threads=threads)
+    images = usable(SHARES.read(shares), indexes)
+
+    def row(cell: Cell) -> Row:
+        size = len(cell.predictions)
+        if note := too_small(cell.predictions):
+            return cell.names | {"n_images": size, "note": note}
+        spoken = images.filter(pl.col("language") == cell.names["language"])
+        samples = [subsample(draw_sample(spoken, seed, cut, draw), max_images, seed) for draw in range(draws)]
+        scores = np.array(list(map(mean_accuracy, refitter.cross_validate_each(cell.embedding, samples))))
+        spread = {"accuracy": scores.mean(), "std": scores.std(ddof=1), "min": scores.min(), "max": scores.max()}
+        used = len(samples[0])
+        return cell.names | spread | {"n_draws": draws, "n_images": used, "note": cap_note(used, size)}
+
+    write_part("resampling", (row(read_cell(files)) for files in cells), out)
