@@ -9,6 +9,7 @@ import numpy.typing as npt
 from viscon.classify.svm_budget import divide_budget
 from viscon.classify.svm_checks import (
     Split,
+    SVMInputError,
     check_resources,
     checked_features,
     checked_labels,
@@ -53,6 +54,8 @@ def cross_val_decision(
         raise unknown_name("SVM engine", engine, ENGINES)
     if engine == "viscon":
         return SharedSVM(X, device=device, memory_mb=memory_mb, threads=threads).cross_val(y, folds)
+    if device != "cpu":
+        raise SVMInputError(f"The engine sklearn runs on the CPU only, not on {device}. Choose the engine viscon.")
     check_resources(memory_mb, threads)
     features = checked_features(X)
     splits = fold_splits(y, folds, len(features))

@@ -28,9 +28,9 @@ class Budget:
 
 
 def divide_budget(memory_mb: float, rows: int, columns: int, device: torch.device) -> Budget:
-    """A tenth for blocks in the making, a twentieth for the problems' vectors, the rest for stored distances."""
+    """80% for stored distances, 10% for blocks in the making, 5% for the problems' vectors, 5% for the allocator."""
     total = memory_mb * MB
-    scratch, vectors, stored = 0.10 * total, 0.05 * total, 0.85 * total
+    scratch, vectors, stored = 0.10 * total, 0.05 * total, 0.80 * total
     working_set = math.isqrt(int(stored / 4))
     if device.type == "cuda":
         tile, workers = _GPU_TILE, 1
@@ -59,7 +59,8 @@ def divide_budget(memory_mb: float, rows: int, columns: int, device: torch.devic
 
 
 def _panel_bytes(tile: int, columns: int) -> int:
-    return 4 * _TILES_PER_PANEL * tile * columns
+    """A panel of features, and the next one in the making."""
+    return 4 * 2 * _TILES_PER_PANEL * tile * columns
 
 
 def _worker_bytes(tile: int, columns: int) -> int:

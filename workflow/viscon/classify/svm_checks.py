@@ -35,13 +35,17 @@ def checked_features(X: npt.ArrayLike) -> npt.NDArray[np.floating]:
     features = np.asarray(X)
     if features.ndim != 2 or not features.size:
         raise SVMInputError(f"The features have shape {features.shape}. Give a matrix with a row for each picture.")
-    return np.ascontiguousarray(features, np.float32 if features.dtype in (np.float16, np.float32) else np.float64)
+    features = np.ascontiguousarray(features, np.float32 if features.dtype in (np.float16, np.float32) else np.float64)
+    finite = np.isfinite(features.min(1)) & np.isfinite(features.max(1))
+    if not finite.all():
+        raise SVMInputError(f"Row {np.argmin(finite)} of the features holds NaN or infinity. Compute them again.")
+    return features
 
 
 def checked_labels(y: npt.ArrayLike, rows: int) -> Labels:
     """The labels, as a matrix with a row for each labelling."""
     labels = np.asarray(y)
-    if labels.ndim not in (1, 2) or labels.shape[-1] != rows:
+    if labels.ndim not in (1, 2) or labels.shape[-1] != rows or (rows and not labels.size):
         raise SVMInputError(f"The labels have shape {labels.shape}. Give one label for each of the {rows} rows.")
     if not ((labels == 1) | (labels == -1)).all():
         raise SVMInputError(f"The labels include {np.unique(labels)[:5].tolist()}. Use +1 and -1 only.")

@@ -10,7 +10,6 @@ import numpy.typing as npt
 import torch
 
 from viscon.classify.svm_budget import Budget
-from viscon.classify.svm_checks import SVMInputError
 from viscon.classify.svm_smo import Rows
 from viscon.classify.svm_threads import run_each
 
@@ -46,9 +45,6 @@ class Distances:
             mean.copy_(values.mean(1))
             variance.copy_(values.sub_(mean[:, None]).square_().mean(1))
         self._means, self._variances = means.cpu().numpy(), variances.cpu().numpy()
-        if not np.isfinite(self._variances).all():
-            row = np.argmin(np.isfinite(self._variances))
-            raise SVMInputError(f"Row {row} of the features holds NaN or infinity. Compute the features again.")
         # Without centring, |a|^2 + |b|^2 - 2ab cancels to noise for the nearly equal vectors of a random encoder.
         # A median, because one far outlier would drag a mean away from all other rows.
         self._centre = self._features[:: -(-self.rows // _CENTRE_ROWS)].median(0).values

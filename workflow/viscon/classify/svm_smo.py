@@ -17,7 +17,7 @@ Doubles = npt.NDArray[np.float64]
 Labels = npt.NDArray[np.int8]
 Rows = npt.NDArray[np.int64]
 
-TOLERANCE = 1e-3  # SVC's
+TOLERANCE = 1e-4  # at SVC's 1e-3, our error and its own can add up to 0.01 on small samples
 HOLDS_KERNEL = 0.0  # in place of gamma: the matrix holds kernel values, not distances
 _ROUNDING = 1e-12  # a coefficient this near to a bound is at it
 _FAR = 1e30

@@ -1,0 +1,23 @@
+# As env.yaml, with the torch of envs/cuda.yaml.
+channels: [conda-forge]
+dependencies:
+  - python=3.11
+  - numpy=2.4.6
+  - polars=1.44.2
+  - pyyaml=6.0.3
+  - pillow=12.3.0
+  - scipy=1.17.1
+  - scikit-learn=1.9.1
+  - numba=0.68.0
+  - matplotlib-base=3.11.2
+  - jieba=0.42.1
+  - pip=26.2.1
+  - pip:
+      - torch==2.14.1
+      - torchvision==0.29.1
+      - timm==1.0.27
+      - recognizers-text==1.0.2a2
+      - recognizers-text-number==1.0.2a2
+      - emoji==1.7.0
+      - text2num==3.1.0
+      - scikit-learn-intelex==2026.2.0; platform_machine == "x86_64" and sys_platform == "linux"
