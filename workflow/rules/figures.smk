@@ -86,3 +86,26 @@ rule figure_sheet:
         **step("viscon.analysis.figures.sheets:write_sheet", lambda w: SHEETS[w.sheet] | ABOUT),
     shell:
         RUN_STEP
+
+
+for statistic in ("significance", "transfer", "learning_curves"):
+
+    rule:
+        name:
+            f"figure_{statistic}"
+        input:
+            table=inference.tables[statistic],
+        output:
+            **figure_files(statistic),
+        log:
+            f"{study.logs}/{statistic}_drawing.log",
+        localrule: True
+        conda:
+            conda_env("analysis")
+        threads: 1
+        resources:
+            **needs(),
+        params:
+            **step(f"viscon.analysis.figures.{statistic}:plot", ABOUT),
+        shell:
+            RUN_STEP

@@ -18,7 +18,7 @@ properties:
         minimum: 1
         default: 2
       min_images:
-        description: A class with fewer images is listed in figure3.csv, but neither ranked nor drawn.
+        description: A class with fewer images is left out.
         type: integer
         minimum: 1
         default: 20

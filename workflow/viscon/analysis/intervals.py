@@ -73,15 +73,16 @@ def estimate(draws: Draws, n_images: int) -> tuple[float | None, float | None, f
 def mean_with_interval() -> list[pl.Expr]:
     """Aggregations of SHARES rows to mean_p, ci_low, ci_high and n_images.
 
-    Wilson's interval at the effective sample size, which lies between the number of images (their captions always
-    agree) and that of captions (they are independent). Unlike a t interval, it has a width where every P is 0.
+    Agresti and Coull's interval at the effective sample size, which lies between the number of images (their captions
+    always agree) and that of captions (they are independent). Unlike a t interval, it has a width where every P is 0.
     """
     mean, images = pl.col("p").mean().round(12), pl.len().cast(pl.Float64)
     independent = images**2 / (1 / pl.col("n_eligible")).sum()
     observed = (images * mean * (1 - mean) / pl.col("p").var()).fill_nan(None).fill_null(images)
-    size = pl.min_horizontal(pl.max_horizontal(observed, images), independent)
+    student = 1 + (_Z**2 + 1) / (4 * (images - 1))  # t over z, as the variance is itself an estimate
+    size = pl.max_horizontal(pl.min_horizontal(observed, independent) / student**2, images)
     centre = (mean + _Z**2 / (2 * size)) / (1 + _Z**2 / size)
-    half = _Z * (mean * (1 - mean) / size + _Z**2 / (4 * size**2)).sqrt() / (1 + _Z**2 / size)
+    half = _Z * (centre * (1 - centre) / (size + _Z**2)).sqrt()
     return [
         mean.alias("mean_p"),
         (centre - half).round(12).clip(0, 1).abs().alias("ci_low"),

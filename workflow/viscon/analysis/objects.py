@@ -15,16 +15,16 @@ _PEAK = ["peak", "peak_low", "peak_high"]
 
 
 def class_means(shares: pl.LazyFrame, boxes: pl.LazyFrame, min_instances: int, min_images: int) -> pl.DataFrame:
-    """Mean P over the images with `min_instances` or more of a class. Classes with enough images are ranked."""
-    enough = pl.col("n_images") >= min_images
+    """Mean P over the images with `min_instances` or more of a class. Rank 1 is the highest."""
     return (
         _class_counts(boxes)
         .filter(pl.col("instances") >= min_instances)
         .join(shares, on=PICTURE)
         .group_by(*_PANEL, "class_name")
         .agg(mean_with_interval())
+        .filter(pl.col("n_images") >= min_images)
         .sort(*_PANEL, "mean_p", "class_name", descending=[False, False, False, True, False])
-        .with_columns(rank=pl.when(enough).then(enough.cum_sum().over(_PANEL)))
+        .with_columns(rank=pl.int_range(1, pl.len() + 1).over(_PANEL))
         .collect()
     )
 

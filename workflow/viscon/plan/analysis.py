@@ -16,7 +16,7 @@ _NO_PICTURE = "No picture is described in two or more languages and belongs to t
 SHEETS = {
     "numerals_always": {"title": "A numeral in every caption", "empty": _NO_PICTURE, "paired": False},
     "numerals_never": {"title": "A numeral in no caption", "empty": _NO_PICTURE, "paired": False},
-    "numerals_disagree": {"title": "The languages agree on no number", "empty": _NO_PICTURE, "paired": False},
+    "numerals_disagree": {"title": "The languages differ on the number", "empty": _NO_PICTURE, "paired": False},
     "passive_pairs": {
         "title": "The highest P(pass), each beside the most similar picture that is never described in the passive",
         "empty": "No caption is passive.",

@@ -68,6 +68,8 @@ class ReportPlan:
         languages = None if any(map(self._is_compared, properties)) else _ONE_LANGUAGE
         numerals = self._lacks("num") or (None if self._is_compared("num") else _ONE_LANGUAGE)
         translations = None if self._analysis.translated else _NO_TRANSLATIONS
+        encoders = None if len(self._study.config["encoders"]) > 1 else "the study has one encoder"
+        spoken = None if any(len(codes) > 1 for codes in self._cells.supported.values()) else _ONE_LANGUAGE
         examples = [
             Part(f"examples_{name}", f"Examples for {name}", "examples", f"cases/examples/{name}.parquet", [], pictures)
             for name in properties
@@ -83,10 +85,20 @@ class ReportPlan:
                 _table("table3", "Table 3. Images after balancing"),
                 _table("table4", "Table 4. Multilingual accuracy", pictures),
                 _table("table5", "Table 5. Monolingual accuracy", pictures),
+                _figure("significance", "Accuracy with intervals", pictures),
+                _table("significance", "Tests against chance", pictures)._replace(name="tests"),
+            ],
+            "Controls": [
+                _table("baselines", "Simple baselines", pictures),
+                _table("encoder_differences", "Differences between encoders", pictures or encoders),
+                _table("resampling", "Other down-samplings", pictures),
+                _figure("learning_curves", "Learning curves", pictures),
+                _table("mlp", "Neural classifiers", pictures),
             ],
             "Do the languages agree?": [
                 _table("table6", "Table 6. Agreement on numerals", numerals),
                 _table("agreement", "Agreement on every property", languages),
+                _figure("transfer", "Transfer between languages", pictures or spoken),
                 _figure("figure11", "Figure 11. Translations", translations),
             ],
             "What is in the picture": [

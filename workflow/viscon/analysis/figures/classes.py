@@ -13,10 +13,8 @@ from viscon.core.outputs import About
 EXTREMES = 5
 
 
-def draw(table: pl.DataFrame) -> Figure | None:
-    groups = table.drop_nulls("rank").partition_by("property", "collection", "language", as_dict=True)
-    if not groups:
-        return None
+def draw(table: pl.DataFrame) -> Figure:
+    groups = table.partition_by("property", "collection", "language", as_dict=True)
     figure, grid = panels(len(groups), 2.3, columns=2 if len(groups) == 4 else 3)
     for axes, ((name, collection, language), rows) in zip(grid, groups.items(), strict=True):
         has_gap = len(rows) > 2 * EXTREMES
@@ -31,7 +29,7 @@ def draw(table: pl.DataFrame) -> Figure | None:
         shown = pl.concat(parts).select("class_name", "n_images").rows()
         axes.set_yticks(heights, [f"{_short(label)} ({n:,.0f})" for label, n in shown])
         axes.set_ylim(heights[-1] + 0.7, -0.7)
-        widest = table.drop_nulls("rank").filter(property=name, collection=collection)["ci_high"].to_numpy().max()
+        widest = table.filter(property=name, collection=collection)["ci_high"].to_numpy().max()
         axes.set_xlim(0, widest * 1.03)
         axes.locator_params(axis="x", nbins=4)
         axes.tick_params(axis="y", length=0)

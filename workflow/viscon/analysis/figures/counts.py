@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from viscon.analysis.figures.style import GREY, panels, render, series, shared_legend
+from viscon.analysis.figures.style import GREY, in_order, panels, render, series, shared_legend
 from viscon.core.names import language_name
 from viscon.core.outputs import About
 
@@ -17,7 +17,7 @@ _COUNTED = {"all": "Boxes of all classes", "largest_class": "Boxes of the most n
 
 
 def draw(table: pl.DataFrame) -> Figure:
-    names = table["property"].unique(maintain_order=True).to_list()
+    names = in_order(table, "property")
     groups = sorted(table.partition_by("collection", "language", as_dict=True).items(), key=lambda item: item[0])
     figure, grid = panels(2 * len(groups), 1.9 if len(groups) > 1 else 2.4, columns=2)
     for row, ((collection, language), rows) in enumerate(groups):
@@ -38,9 +38,11 @@ def _draw_curve(axes: Axes, curve: pl.DataFrame, name: str, index: int, top: flo
     if curve.is_empty():
         return
     style = series(index)
-    k, low, high = (curve[column].to_numpy() for column in ("k", "ci_low", "ci_high"))
-    axes.fill_between(k, low, high, color=style["color"], alpha=0.2, linewidth=0 if len(k) > 1 else 3)
-    axes.plot(k, curve["mean_p"].to_numpy(), label=name, markersize=2.8, **style)
+    # No line is drawn across a k that has too few images.
+    for _, run in curve.group_by((pl.col("k").diff() != 1).fill_null(True).cum_sum(), maintain_order=True):
+        k, low, high = (run[column].to_numpy() for column in ("k", "ci_low", "ci_high"))
+        axes.fill_between(k, low, high, color=style["color"], alpha=0.2, linewidth=0 if len(k) > 1 else 4)
+        axes.plot(k, run["mean_p"].to_numpy(), label=name, markersize=2.8, **style)
     peak, first, last = curve.select("peak", "peak_low", "peak_high").row(0)
     if peak is not None:
         height = top * (1.07 + 0.07 * index)

@@ -22,6 +22,8 @@ MARKERS = ["o", "s", "^", "D", "v", "P", "X", "*"]
 GREY = "#555555"
 WIDTH = 7.0  # inches: two columns of a journal page
 DPI = 200
+CHANCE = 50
+NO_ACCURACY = "No cell has enough pictures for a classifier."
 PDF_METADATA = {"CreationDate": None}
 
 STYLE: dict[Any, Any] = {
@@ -40,13 +42,21 @@ STYLE: dict[Any, Any] = {
     "grid.linewidth": 0.5,
     "lines.linewidth": 1.2,
     "lines.markersize": 3.5,
+    "figure.constrained_layout.h_pad": 0.07,
+    "figure.constrained_layout.w_pad": 0.09,
     "pdf.fonttype": 42,
+    "text.hinting": "no_hinting",  # so that text is as wide in the PNG as in the PDF
     "text.parse_math": False,  # a class or a caption may hold dollar signs
 }
 
 
 def series(index: int) -> dict[str, Any]:
     return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
+
+
+def in_order(table: pl.DataFrame, column: str) -> list[str]:
+    """A column's names as they first appear, which is the config's order."""
+    return table[column].unique(maintain_order=True).to_list()
 
 
 def panels(n: int, height: float, columns: int = 3, **shared: Any) -> tuple[Figure, list[Axes]]:
@@ -74,6 +84,16 @@ def dots_with_intervals(axes: Axes, rows: pl.DataFrame, value: str, at: Sequence
     """A dot for each row's `value` at the heights `at`, on a line from its ci_low to its ci_high."""
     axes.hlines(at, rows["ci_low"].to_numpy(), rows["ci_high"].to_numpy(), color=style["color"], linewidth=1)
     axes.plot(rows[value].to_numpy(), at, linestyle="none", clip_on=False, **style)
+
+
+def name_rows(axes: Axes, labels: Sequence[str]) -> None:
+    """Make the y axis a list of bands, from the top, for dots within 0.5 of 0, 1, 2 and so on."""
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x")
+    for place in range(0, len(labels), 2):
+        axes.axhspan(place - 0.5, place + 0.5, color="#F4F4F4", linewidth=0, zorder=0)
 
 
 def render(

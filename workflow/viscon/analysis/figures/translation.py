@@ -5,7 +5,16 @@ from pathlib import Path
 import polars as pl
 from matplotlib.figure import Figure
 
-from viscon.analysis.figures.style import GREY, dots_with_intervals, panels, render, series, shared_legend
+from viscon.analysis.figures.style import (
+    GREY,
+    dots_with_intervals,
+    in_order,
+    name_rows,
+    panels,
+    render,
+    series,
+    shared_legend,
+)
 from viscon.core.names import language_name
 from viscon.core.outputs import About
 
@@ -21,7 +30,7 @@ def draw(table: pl.DataFrame) -> Figure | None:
     defined = table.filter(pl.col("r").is_not_null().any().over("collection", "language"))
     if defined.is_empty():
         return None
-    names = defined["property"].unique(maintain_order=True).to_list()
+    names = in_order(defined, "property")
     groups = sorted(defined.partition_by("language", "collection", as_dict=True).items(), key=lambda item: item[0])
     figure, grid = panels(2 * len(groups), 0.7 + 0.42 * len(names), columns=2)
     left = min(0, defined.select(pl.min_horizontal("r", "ci_low").min()).item()) - 0.03
@@ -38,11 +47,9 @@ def draw(table: pl.DataFrame) -> Figure | None:
                     reason = "undefined" if name in rows["property"] else "not labelled in this language"
                     axes.text(0.03, place, reason, va="center", size=7, color=GREY)
             sizes = {name: f"\nn = {n:,.0f}" for name, n in rows.select("property", "n_images").rows()}
-            axes.set_yticks(range(len(names)), [name + sizes.get(name, "") for name in names])
-            axes.set(xlim=(left, 1), ylim=(len(names) - 0.5, -0.5), xlabel="Pearson r of the translations")
+            name_rows(axes, [name + sizes.get(name, "") for name in names])
+            axes.set(xlim=(left, 1), xlabel="Pearson r of the translations")
             axes.axvline(0, color=GREY, linewidth=0.5)
-            axes.tick_params(axis="y", length=0)
-            axes.grid(axis="x")
             axes.set_title(f"{language_name(language)}, {collection}: {heading}")
     shared_legend(figure, _AGAINST.values())
     return figure

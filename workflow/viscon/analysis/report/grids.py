@@ -10,7 +10,7 @@ from viscon.core.names import language_name
 
 _ITEMS = {
     "numerals_always": "A numeral in every caption",
-    "numerals_disagree": "The languages agree on no number",
+    "numerals_disagree": "The languages differ on the number",
     "ineligible": "Ineligible captions",
 }
 _QUANTITIES = {
@@ -80,4 +80,4 @@ def _comparison_row(row: Row) -> list[str]:
     names = [row["corpus"] or row["collection"], languages, row["encoder"], row["property"], quantity]
     digits = {"mean_p": 4, "r": 2, "accuracy": 1, "percent_of_captions": 1}.get(row["quantity"], 0)
     values = [f"{row['printed']:,.10g}", number(row["ours"], digits), f"{row['difference']:+z,.{digits}f}"]
-    return [", ".join(filter(None, names)), *values, row["note"] or "nothing"]
+    return [", ".join(filter(None, names)), *values, row["note"] or ""]

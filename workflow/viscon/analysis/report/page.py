@@ -12,7 +12,7 @@ from viscon.analysis.corpus_tables import TABLE1_NOTE, TABLE6_NOTE, agreement_gr
 from viscon.analysis.display import Grid
 from viscon.analysis.figures.fonts import cjk_font, lacking_characters
 from viscon.analysis.reading import read_csv
-from viscon.analysis.report import grids
+from viscon.analysis.report import grids, statistic_grids
 from viscon.analysis.report.galleries import Group, data_uri, gallery
 from viscon.core.names import language_name
 from viscon.core.outputs import About, source_line
@@ -28,8 +28,21 @@ _GRIDS: dict[str, Callable[[pl.DataFrame], Grid]] = {
     "reliability": grids.reliabilities,
     "agreement": grids.agreements,
     "dropped": grids.dropped,
+    "significance": statistic_grids.significance,
+    "encoder_differences": statistic_grids.encoder_differences,
+    "resampling": statistic_grids.resampling,
+    "baselines": statistic_grids.baselines,
+    "mlp": statistic_grids.networks,
 }
-_FOOTNOTES = {"table1": TABLE1_NOTE, "table6": TABLE6_NOTE}
+_FOOTNOTES = {
+    "table1": TABLE1_NOTE,
+    "table4": "The mean and standard deviation of five folds. That spread is not an interval.",
+    "table6": TABLE6_NOTE,
+    **dict.fromkeys(["reliability", "agreement", "encoder_differences"], "In brackets, 95% intervals."),
+    "baselines": "Lead: the encoder alone less the baseline. Gain: both together less the baseline. 95% intervals.",
+    "resampling": "The mean accuracy (%), and in brackets the lowest and the highest.",
+    "mlp": "Accuracy (%), and in brackets the difference from the SVM's.",
+}
 
 
 class Planned(TypedDict):
@@ -98,7 +111,7 @@ def _fill(planned: Planned, source: Path, indexes: Sequence[Path], texts: Path) 
     elif source.suffix == ".parquet":
         part.groups = gallery(source, indexes)
     elif not (table := read_csv(source)).is_empty():
-        part.tables = list(grids.comparisons(table)) if name == "comparison" else [("", _GRIDS[name](table))]
+        part.tables = list(grids.comparisons(table)) if name == "comparison" else [("", _GRIDS[source.stem](table))]
     return part
 
 
