@@ -81,6 +81,15 @@ class Tree:
         elif not found:
             target.attach(verb, "obj")
 
+    def give_modifiers_to_subject(self, verb: Word) -> None:
+        """For a verb that was parsed as a noun: the noun before it gets its article and adjectives."""
+        subject = self.at(verb.index - 1)
+        if subject.head is verb and subject.upos in NOMINAL:
+            for word in self.children(verb, "det", "amod", "nummod", "compound", "case", "nmod:poss"):
+                if word.index < subject.index:
+                    word.head = subject
+            subject.deprel = "nsubj"
+
     def flatten_conjuncts(self) -> None:
         """Attach all conjuncts to the first, and each conjunction to the conjunct after it."""
         for word in self.words:

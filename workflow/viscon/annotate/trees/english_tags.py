@@ -1,0 +1,167 @@
+"""Corrects the verbs that spaCy's English tagger gets wrong in captions.
+
+It was trained on whole sentences, so it finds a finite verb where there is none ("a teddy bear sitting on a box",
+"a bus parked outside"), and it takes the present tense for a plural ("a cat perches on a desk").
+"""
+
+from viscon.annotate.trees.tree import Tree, Word
+from viscon.annotate.trees.word_lists import listed
+
+FINITE = frozenset({"VBZ", "VBP", "VBD", "MD"})
+NOUNS = frozenset({"NN", "NNS", "NNP", "NNPS"})
+AUXILIARIES = frozenset({"be", "have", "do"})
+_ARTICLES = frozenset({"a", "an", "the", "his", "her", "their", "its", "some"})
+_SINGULAR = frozenset({"a", "an", "one", "this", "another"})
+_PLURAL = frozenset({"people", "men", "women", "children", "sheep", "cattle", "police", "they", "we", "several"})
+_GROUPS = frozenset({"group", "couple", "crowd", "family", "team", "pair", "bunch", "herd", "band", "few", "lot"})
+_PAST_ONLY = frozenset({"was", "were", "had", "did", "took", "ate", "rode", "fell", "threw", "went", "came", "ran"})
+_BEFORE_A_NOUN = frozenset({"DT", "PRP$", "POS", "IN", "JJ", "HYPH", "CD"})
+_FEATURES = {
+    "VBZ": "Number=Sing|Person=3|Tense=Pres|VerbForm=Fin",
+    "VBP": "Tense=Pres|VerbForm=Fin",
+    "VBN": "Tense=Past|VerbForm=Part",
+    "VBG": "Tense=Pres|VerbForm=Part",
+    "NN": "Number=Sing",
+    "NNS": "Number=Plur",
+}
+
+
+def retag(tree: Tree) -> None:
+    singular, plural = _number_of_subject(tree)
+    has_verb = False
+    for word in tree.words:
+        before = previous(tree, word)
+        if word.text == "s" and word.xpos == "VBZ":  # "there s"
+            word.lemma = "be"
+        if before.lemma == "be" and _is_participle_after_be(tree, word):
+            _set_tag(word, "VBG" if word.text.lower().endswith("ing") else "VBN")
+        elif word.xpos == "VBD" and not _is_past_tense(tree, word):
+            _set_tag(word, "VBN")
+        elif word.xpos in ("VBZ", "VBP", "VB") and word.lemma not in AUXILIARIES and before.xpos not in ("TO", "MD"):
+            agrees = has_verb or (singular if word.xpos == "VBZ" else plural)
+            if _is_noun(tree, word, agrees):
+                _set_tag(word, "NNS" if word.xpos == "VBZ" else "NN")
+            elif word.xpos != "VBZ" and _is_bare_infinitive(tree, word):
+                word.xpos, word.feats = "VB", "VerbForm=Inf"
+            elif word.xpos == "VB" and before.xpos in NOUNS and word.deprel != "ccomp":
+                _set_tag(word, "VBP")
+        has_verb = has_verb or word.xpos in FINITE
+
+
+def missed_verb(tree: Tree, end: int) -> Word | None:
+    """The first word before position `end` that is tagged otherwise but must be the main verb, retagged."""
+    singular, plural = _number_of_subject(tree)
+    for word in tree.words[1:end]:
+        before, after = previous(tree, word), tree.at(word.index + 1)
+        follows_noun = before.xpos in (*NOUNS, "PRP") or (before.xpos == "JJ" and previous(tree, before).xpos != "DT")
+        if word.xpos in FINITE or not follows_noun or after.text == "of" or after.xpos == "HYPH":
+            continue
+        text = word.text.lower()
+        stems = _stems(text)
+        if not stems and (before.xpos == "JJ" or _is_bare_infinitive(tree, word)):
+            continue
+        if not (singular if stems else plural) or (word.xpos == "VBN" and after.text not in _ARTICLES):
+            continue
+        stem = min((stems or {text}) & listed("en", "verbs"), default=None)
+        doubtful = min((stems or {text}) & listed("en", "verbs_or_nouns"), default=None)
+        follows_subject = all(w.xpos in (*NOUNS, "DT", "JJ", "CD", "HYPH", "RB") for w in tree.words[: word.index])
+        if stems:  # "a violinist practices": no plural follows "a"
+            disagrees = follows_subject and tree.words[0].text.lower() in _SINGULAR and not plural
+            is_verb = stem or (disagrees and (doubtful or after.xpos in ("IN", "RP", "DT")))
+        else:  # "two dogs race": a plural does not begin a compound
+            is_verb = (before.xpos == "NNS" and (stem or (doubtful and follows_subject))) or (
+                stem and _is_outside_noun_phrase(tree, word)
+            )
+        if is_verb or ((stem or doubtful) and after.text in _ARTICLES):
+            word.lemma = stem or doubtful or word.lemma
+            _set_tag(word, "VBZ" if stems else "VBP")
+            tree.give_modifiers_to_subject(word)
+            return word
+    return None
+
+
+def previous(tree: Tree, word: Word) -> Word:
+    """The word before, adverbs apart."""
+    index = word.index - 1
+    while tree.at(index).xpos == "RB":
+        index -= 1
+    return tree.at(index)
+
+
+def _stems(text: str) -> set[str]:
+    """What a third person singular can be made from; nothing for other forms."""
+    if not text.endswith("s") or text.endswith(("ss", "us")):
+        return set()
+    return {text[:-1], text.removesuffix("es"), text.removesuffix("ies") + "y"}
+
+
+def _is_bare_infinitive(tree: Tree, word: Word) -> bool:
+    """As in "a man helping a child stand"."""
+    return any(other.text.lower() in ("helping", "watching", "letting") for other in tree.words[: word.index])
+
+
+def _set_tag(word: Word, tag: str) -> None:
+    word.xpos, word.upos, word.feats = tag, "VERB" if tag.startswith("V") else "NOUN", _FEATURES[tag]
+
+
+def _number_of_subject(tree: Tree) -> tuple[bool, bool]:
+    """Whether the caption's opening allows a singular verb, and whether a plural one."""
+    opening: list[Word] = []
+    for word in tree.words:
+        if word.xpos in ("IN", "WDT", "WP", *FINITE) or (opening and opening[-1].xpos in NOUNS and word.upos == "VERB"):
+            break
+        opening.append(word)
+    texts = {word.text.lower() for word in opening}
+    is_singular = bool(opening) and opening[0].text.lower() in _SINGULAR
+    is_plural = not is_singular and (bool(texts & _PLURAL) or any(w.xpos in ("NNS", "CD") for w in opening[:3]))
+    is_coordinated = any(
+        word.text == "and" and tree.at(word.index - 1).xpos in NOUNS
+        for word in tree.words
+        if word in opening or tree.at(word.index + 1).text in ("a", "an", "another", "one", "two")
+    )
+    has_one_noun = len(opening) > 1 and opening[-1].xpos == "NNS" and opening[0].xpos != "CD" and not texts & _PLURAL
+    return not is_plural or has_one_noun, is_plural or is_coordinated or bool(texts & _GROUPS)
+
+
+def _is_participle_after_be(tree: Tree, word: Word) -> bool:
+    text = word.text.lower()
+    if any(earlier.xpos == "EX" for earlier in tree.words[: word.index]) or word.lemma in AUXILIARIES:
+        return False
+    if text.endswith("ing"):
+        return word.xpos in NOUNS and not text.endswith("thing")
+    is_attribute = word.xpos == "JJ" and tree.at(word.index + 1).xpos in NOUNS
+    return word.xpos == "VBD" or (text.endswith("ed") and text not in listed("en", "adjectives") and not is_attribute)
+
+
+def _is_past_tense(tree: Tree, word: Word) -> bool:
+    """Captions are in the present, so "a bus parked outside" has a participle unless something shows otherwise."""
+    return (
+        word.text.lower() in _PAST_ONLY
+        or (tree.at(word.index + 1).text in _ARTICLES and previous(tree, word).lemma != "have")
+        or previous(tree, word).xpos in ("PRP", "WDT", "WP")
+        or (tree.at(word.index + 1).xpos == "RP" and tree.at(word.index + 2).text in _ARTICLES)
+        or word.lemma in listed("en", "intransitive_verbs") - {"crouch", "squat", "fall"}
+        or word.lemma in ("jump", "walk", "play", "climb")
+    )
+
+
+def _is_noun(tree: Tree, word: Word, agrees: bool) -> bool:
+    before, after = tree.at(word.index - 1), tree.at(word.index + 1)
+    if after.text in _ARTICLES or after.xpos == "PRP":
+        return False
+    if word.index == 0 or before.text.lower() in _ARTICLES or (after.lemma == "be" and after.xpos in FINITE):
+        return True
+    if word.lemma in listed("en", "verbs"):
+        return word.xpos != "VBZ" and not agrees and before.xpos != "NNS" and after.upos in ("", "PUNCT")
+    if word.lemma in listed("en", "verbs_or_nouns"):
+        is_last = after.upos in ("", "PUNCT") and any(other.xpos == "VBG" for other in tree.words[: word.index])
+        return not agrees or is_last or after.text == "of" or before.xpos in _BEFORE_A_NOUN
+    # The parser's opinion counts too, and in a caption "bear" is the animal.
+    is_argument = word.deprel in ("nmod", "obl", "obj", "compound", "nsubj", "appos") or word.lemma == "bear"
+    return not agrees or is_argument or after.upos in ("", "PUNCT", "VERB") or after.text == "of"
+
+
+def _is_outside_noun_phrase(tree: Tree, word: Word) -> bool:
+    """Tells "two men in a field stand close" from "people shopping at a fruit stand"."""
+    has_participle = any(other.xpos == "VBG" and other.lemma != "wear" for other in tree.words[: word.index])
+    return not has_participle and tree.at(word.index + 1).upos not in ("", "PUNCT", "CCONJ")
