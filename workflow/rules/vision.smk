@@ -1,4 +1,4 @@
-from viscon.plan.vision import CHECKED, VisionPlan
+from viscon.plan.vision import VisionPlan
 
 with planning():
     vision = VisionPlan(study, corpora)
@@ -131,31 +131,34 @@ rule read_missing_pictures:
         RUN_STEP
 
 
-# Not an output of the check itself: a failed check would delete it, and its return would rerun every embedding.
-rule read_pictures_checked:
-    input:
-        after_check=vision.dropped,
-    output:
-        out=CHECKED,
-    log:
-        "logs/shared/read_pictures_checked.log",
-    localrule: True
-    conda:
-        conda_env("tables")
-    threads: 1
-    resources:
-        **needs(),
-    params:
-        **step("viscon.vision.coverage:mark_checked"),
-    shell:
-        RUN_STEP
+# Only new shards depend on the study's check, so that another study or corpus embeds nothing again. ancient() cannot
+# do this: while the job behind such an input is due, Snakemake overlooks every other reason to rerun what follows it.
+if unchecked_shards := vision.unchecked():
+
+    rule read_pictures_checked:
+        input:
+            after_check=vision.dropped,
+        output:
+            markers=unchecked_shards,
+        log:
+            f"{study.logs}/read_pictures_checked.log",
+        localrule: True
+        conda:
+            conda_env("tables")
+        threads: 1
+        resources:
+            **needs(),
+        params:
+            **step("viscon.vision.coverage:mark_checked"),
+        shell:
+            RUN_STEP
 
 
 rule embed_shard:
     input:
         index_file=f"{SHARED}/pictures/{{source}}/shards/{{shard}}.parquet",
         weights=encoder_weights,
-        after_check=ancient(CHECKED),
+        after_check=f"{SHARED}/features/{{encoder_key}}/{{source}}/{{shard}}.checked",
     output:
         features=f"{SHARED}/features/{{encoder_key}}/{{source}}/{{shard}}.npy",
         ids=f"{SHARED}/features/{{encoder_key}}/{{source}}/{{shard}}.parquet",

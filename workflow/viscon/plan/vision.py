@@ -13,9 +13,6 @@ from viscon.core.locations import RESOURCES, home
 from viscon.plan.corpora import CorporaPlan
 from viscon.plan.study import SHARED, Study
 
-# The same path in every study: a job reruns when the paths of its inputs change.
-CHECKED = f"{SHARED}/pictures/checked"
-
 _SOURCES = ("path", "hf", "timm")
 _MODEL_FILES = (".json", ".safetensors", ".bin")
 _UNKNOWN_DIMENSIONS = 2048
@@ -69,6 +66,12 @@ class VisionPlan:
             for key, source in self.sources.items()
             for shard in range(source.shards)
         ]
+
+    def unchecked(self) -> list[str]:
+        """The markers of the shards that are yet to be embedded, and so must wait for the count of missing pictures."""
+        shards = (Path(shard) for encoder in self.encoders for shard in self.features(encoder))
+        markers = {shard: shard.with_suffix(".checked") for shard in shards}
+        return [str(marker) for shard, marker in markers.items() if not (shard.exists() and marker.exists())]
 
     def dimensions(self, encoder: str) -> int:
         return self._encoders[encoder].dimensions

@@ -39,8 +39,9 @@ def check_pictures(captions: list[Path], indexes: list[Path], limits: dict[str, 
     DROPPED.write(dropped, out)
 
 
-def mark_checked(out: Path) -> None:
-    out.touch()
+def mark_checked(markers: list[Path]) -> None:
+    for marker in markers:
+        marker.touch()
 
 
 def _refusal(collection: str, pictures: pl.DataFrame, limit: Limit) -> str | None:

@@ -1,0 +1,96 @@
+import shutil
+
+import pytest
+from PIL import Image
+
+from viscon.core.errors import UserError
+from viscon.core.schemas import CAPTIONS, DROPPED, PICTURES
+from viscon.corpora.unpack import list_picture_names
+from viscon.vision.coverage import check_pictures
+from viscon.vision.index import gather_index, index_shard
+from viscon.vision.rescan import rescan
+
+
+def paint(path, shade, format=None):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    Image.linear_gradient("L").point(lambda level: level // 2 + shade).save(path, format)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = tmp_path / "meine Bilder 图"
+    for shade, name in enumerate(["007.jpg", "a/b/Straße.JPEG", "a/c.Png", "d e.webp", "f.TIF"]):
+        paint(folder / name, shade)
+    paint(folder / "png.jpg", 9, "PNG")
+    (folder / "cut.jpg").write_bytes((folder / "007.jpg").read_bytes()[:-300])
+    shutil.copy(folder / "007.jpg", folder / "twin.jpg")
+    for name in ["__MACOSX/007.jpg", "._007.jpg", ".thumbnails/007.jpg"]:
+        paint(folder / name, 20)
+    (folder / "notes.txt").touch()
+    (folder / "a" / "loop").symlink_to(folder)
+    return folder
+
+
+def shard_files(folder, shards, threads=1):
+    paths = [folder.parent / f"{shard}-of-{shards}.parquet" for shard in range(shards)]
+    for shard, path in enumerate(paths):
+        index_shard("mine", [str(folder)], shard, shards, path, threads)
+    return paths
+
+
+def indexed(folder, shards=1):
+    gather_index(shard_files(folder, shards), folder.parent / "index.parquet")
+    return folder.parent / "index.parquet"
+
+
+def test_every_picture_is_listed_once_with_its_problem_whatever_the_shards(folder):
+    index = PICTURES.read(indexed(folder))
+    problems = dict(index.select("image_id", "problem").rows())
+    assert "truncated" in problems.pop("cut")
+    assert problems == dict.fromkeys(["007", "Straße", "c", "d e", "f", "png"]) | {"twin": "byte-identical to 007"}
+    assert PICTURES.read(indexed(folder, shards=12)).equals(index)
+
+
+def test_two_files_with_one_id_are_both_named(folder):
+    paint(folder / "other" / "007.png", 30)
+    with pytest.raises(UserError, match=r"图/007.jpg and .*图/other/007.png both have the id '007'"):
+        indexed(folder, shards=3)
+
+
+def test_an_empty_or_absent_folder_is_refused(tmp_path):
+    with pytest.raises(UserError, match="There is no picture"):
+        index_shard("mine", [str(tmp_path)], 0, 1, tmp_path / "out")
+    with pytest.raises(UserError, match="nowhere cannot be listed"):
+        index_shard("mine", [str(tmp_path / "nowhere")], 0, 1, tmp_path / "out")
+
+
+def test_a_rescan_renews_only_what_changed_as_the_rules_would(folder):
+    paths, names = shard_files(folder, 4), folder.parent / "names.json"
+    list_picture_names(names, [str(folder)])
+    before = [path.stat().st_ino for path in paths]
+    paint(folder / "new.jpg", 40)
+    rescan([{"collection": "mine", "folders": [str(folder)], "indexes": paths, "names": names}])
+    changed = [path.stat().st_ino != inode for path, inode in zip(paths, before, strict=True)]
+    assert changed == ["new" in PICTURES.read(path)["image_id"] for path in paths] and sum(changed) == 1
+
+    rescanned = [path.read_bytes() for path in (*paths, names)]
+    list_picture_names(names, [str(folder)])
+    assert [path.read_bytes() for path in (*shard_files(folder, 4, threads=3), names)] == rescanned
+
+
+@pytest.mark.parametrize(
+    ("allow_missing", "max_missing", "passes"), [(False, 0.39, False), (False, 0.4, True), (True, 0, True)]
+)
+def test_lost_pictures_are_listed_and_stop_the_run_above_the_limit(folder, allow_missing, max_missing, passes):
+    pictures = [("mine", name) for name in ("007", "007", "7", "cut", "twin", "f")] + [("unpictured", "1")]
+    captions, out = folder.parent / "captions.parquet", folder.parent / "dropped.parquet"
+    CAPTIONS.write(CAPTIONS.frame(("", "own", *picture, "en", "", "original", None) for picture in pictures), captions)
+    limits = {"mine": {"folders": [str(folder)], "allow_missing": allow_missing, "max_missing": max_missing}}
+    if not passes:
+        with pytest.raises(UserError, match=r"2 of the 5 captioned .* 39%: 7 is missing; .*cut.jpg is undecodable"):
+            check_pictures([captions], [indexed(folder)], limits, out)
+        return
+    check_pictures([captions], [indexed(folder)], limits, out)
+    reasons = dict(DROPPED.read(out).select("image_id", "reason").rows())
+    assert reasons.pop("cut").startswith("picture is undecodable")
+    assert reasons == {"7": "picture is missing", "twin": "picture is byte-identical to 007"}

@@ -1,0 +1,52 @@
+import pytest
+
+from viscon.core.errors import UserError
+from viscon.plan.corpora import CorporaPlan
+from viscon.plan.study import Study
+from viscon.plan.vision import VisionPlan
+
+
+def plan(*encoders, **config):
+    demo = {"corpora": [{"name": "demo"}], "images": [{"collection": "demo"}], "device": "cpu"}
+    study = Study(demo | {"encoders": list(encoders)} | config, None)
+    return VisionPlan(study, CorporaPlan(study))
+
+
+def test_studies_share_features_only_where_the_encoder_is_the_same():
+    assert plan("none").features("none") == plan("clip", {"name": "none"}, study="other", seed=5).features("none")
+    variants = [
+        plan({"name": "x", "hf": "a/b"}),
+        plan({"name": "x", "hf": "a/b@123"}),
+        plan({"name": "x", "timm": "b"}),
+        plan({"name": "x", "path": "b"}),
+        plan({"name": "x", "path": "b"}, device="cuda"),
+    ]
+    assert len({variant.features("x")[0] for variant in variants}) == len(variants)
+
+
+def test_only_weights_without_a_path_are_fetched(tmp_path):
+    (tmp_path / "moco.pth").touch()
+    vision = plan("none", "imagenet", "clip", {"name": "moco", "path": "moco.pth"}, data_dir=str(tmp_path))
+    assert vision.weights("none") == [] and vision.weights("moco") == [str(tmp_path / "moco.pth")]
+    assert vision.fetched == vision.weights("imagenet") + vision.weights("clip")
+    assert vision.fetched[0].endswith("resnet50-0676ba61.pth")
+
+
+@pytest.mark.parametrize(
+    ("encoders", "message"),
+    [
+        (["imagnet"], "Did you mean 'imagenet'"),
+        (["none", {"name": "none"}], "listed twice"),
+        ([{"name": "x", "hf": "a/b", "timm": "c"}], "Keep one"),
+        ([{"name": "clip", "hf": "a/b"}], "built in"),
+        ([{"name": "none", "path": "w.pth"}], "takes no `path`"),
+        ([{"name": "../x", "hf": "a/b"}], "is not allowed"),
+        ([{"name": "x", "hub": "a/b"}], "Unknown key 'hub'"),
+        ([{"name": "moco", "path": "absent.pth"}], "must be a checkpoint file"),
+        ([{"name": "x", "path": "absent"}], "there is no absent/config.json"),
+    ],
+)
+def test_a_bad_encoder_is_refused(encoders, message):
+    with pytest.raises(UserError, match=message):
+        vision = plan(*encoders)
+        vision.weights(vision.encoders[0])
