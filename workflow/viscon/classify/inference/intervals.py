@@ -14,7 +14,6 @@ import polars as pl
 from viscon.core.folds import FOLDS, fold_accuracies
 from viscon.core.schemas import PICTURE
 
-INFLATION = 1 + FOLDS / (FOLDS - 1)
 _Z = NormalDist().inv_cdf(0.975)
 _CORRECT = ((pl.col("decision") > 0) == (pl.col("y") > 0)).cast(pl.Int8)
 
@@ -31,12 +30,9 @@ class Estimate(NamedTuple):
 
 
 def accuracy(predictions: pl.DataFrame, trained_on: pl.DataFrame | None = None) -> Estimate:
-    """The mean of the folds' accuracies, with Wilson's interval.
-
-    If the models were `trained_on` another sample, the smaller of the two sets the width.
-    """
+    """The mean of the folds' accuracies, with Wilson's interval. The models may be `trained_on` another sample."""
     mean = mean_accuracy(predictions)
-    n = min(_effective_size(sample) for sample in (predictions, trained_on) if sample is not None)
+    n = _effective_size(predictions, predictions if trained_on is None else trained_on)
     p, pseudo = mean / 100, _Z**2
     centre = (n * p + pseudo / 2) / (n + pseudo)
     half = _Z * math.sqrt(n * p * (1 - p) + pseudo / 4) / (n + pseudo)
@@ -49,7 +45,7 @@ def difference(first: pl.DataFrame, second: pl.DataFrame) -> Estimate:
     if not len(pairs) == len(first) == len(second):
         raise ValueError("A paired difference needs predictions for the same pictures.")
     gap = mean_accuracy(first) - mean_accuracy(second)
-    n = _effective_size(first)
+    n = _effective_size(first, first)
     # Half a pseudo-image for each of the four outcomes keeps the interval open where the two always agree.
     disagreeing = (n * len(pairs.filter(pl.col("a") != pl.col("b"))) / len(pairs) + 1) / (n + 2)
     half = 100 * _Z * math.sqrt(max(disagreeing - (gap / 100 * n / (n + 2)) ** 2, 1 / (n + 2)) / (n + 2))
@@ -60,7 +56,12 @@ def mean_accuracy(predictions: pl.DataFrame) -> float:
     return float(fold_accuracies(predictions).to_numpy().mean())
 
 
-def _effective_size(sample: pl.DataFrame) -> float:
-    """The number of independent images whose mean is as uncertain as the mean of these folds."""
+def _effective_size(tested: pl.DataFrame, trained_on: pl.DataFrame) -> float:
+    """The number of independent images whose mean is as uncertain as this mean of folds."""
+    return 1 / (_variance_factor(tested) + FOLDS / (FOLDS - 1) * _variance_factor(trained_on))
+
+
+def _variance_factor(sample: pl.DataFrame) -> float:
+    """1 / n, or a little more where the folds differ in size."""
     sizes = sample["fold"].value_counts(sort=True)["count"].to_numpy()
-    return float(len(sizes) ** 2 / (1 / sizes).sum() / INFLATION)
+    return float((1 / sizes).sum() / len(sizes) ** 2)

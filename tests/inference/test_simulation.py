@@ -1,0 +1,94 @@
+"""Holds the statistics to their promises over many small synthetic data sets. `pytest -s` prints the rates."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+from viscon.classify.inference.intervals import accuracy, difference
+from viscon.classify.inference.learning_curves import curve
+from viscon.classify.inference.permutations import p_value
+from viscon.classify.inference.refits import Cell, Refitter, with_decisions
+from viscon.classify.sampling import draw_sample
+
+pytestmark = pytest.mark.slow
+
+DATA_SETS = 400
+REFITTER = Refitter()
+
+
+def design(pictures, first=0):
+    """A sample as the workflow draws it, from two collections whose P differs."""
+    numbers = np.arange(first, first + pictures)
+    other = numbers % 3 == 0
+    p = np.random.default_rng(first).binomial(5, np.where(other, 0.6, 0.3)) / 5
+    shares = pl.DataFrame({"collection": np.where(other, "b", "a"), "image_id": numbers.astype(str), "p": p})
+    return draw_sample(shares, seed=0)
+
+
+def embedding(sample, random, effect, dimensions=20):
+    """Normal features that tell the collections apart, with class means `effect` deviations apart."""
+    vectors = random.normal(size=(len(sample), dimensions)).astype(np.float32)
+    vectors[:, 0] += effect / 2 * sample["y"].to_numpy()
+    vectors[:, 1] += 2 * (sample["collection"] == "b").to_numpy()
+    row_of = {name: row for row, name in enumerate(sample["image_id"])}
+    return lambda pictures: vectors[[row_of[name] for name in pictures["image_id"]]]
+
+
+def assert_covered(what, estimates, truth=None):
+    """The expected value is by definition the estimates' mean, where theory does not give it."""
+    values, lows, highs = np.array(estimates).T
+    truth = values.mean() if truth is None else truth
+    coverage = np.mean((lows <= truth) & (truth <= highs))
+    widening = np.mean(highs - lows) / (2 * 1.96 * values.std())
+    print(f"\n{what}: expected {truth:.1f}, covered {coverage:.1%}, {widening:.2f} times the ideal width")
+    assert coverage >= 0.92
+    assert widening < 2  # coverage must not be bought with intervals that say nothing
+
+
+SAMPLE = design(190)
+
+
+def test_the_permutation_test_rejects_5_percent_of_true_nulls_and_most_false_ones():
+    random = np.random.default_rng(0)
+
+    def rejected(effect, count):
+        tests = (p_value(REFITTER, embedding(SAMPLE, random, effect), SAMPLE, 99, seed) for seed in range(count))
+        return np.mean([p <= 0.05 for p in tests])
+
+    size, power = rejected(0, DATA_SETS), rejected(1.5, 40)
+    print(f"\n{len(SAMPLE)} images: rejected {size:.1%} of true nulls and {power:.1%} of false ones")
+    assert 0.02 <= size <= 0.08
+    assert power >= 0.9
+
+
+@pytest.mark.parametrize(("effect", "dimensions"), [(0, 20), (0, 300), (1, 20), (1.5, 300), (3, 20)])
+def test_intervals_cover_the_expected_accuracy(effect, dimensions):
+    random = np.random.default_rng(1)
+    fits = (REFITTER.cross_validate(embedding(SAMPLE, random, effect, dimensions), SAMPLE) for _ in range(DATA_SETS))
+    assert_covered(f"effect {effect}, {dimensions} features", list(map(accuracy, fits)), None if effect else 50)
+
+
+@pytest.mark.parametrize("effects", [(0, 0), (1.5, 0.75)])
+def test_intervals_cover_the_expected_difference(effects):
+    random = np.random.default_rng(2)
+    estimates = [
+        difference(*(REFITTER.cross_validate(embedding(SAMPLE, random, effect), SAMPLE) for effect in effects))
+        for _ in range(DATA_SETS)
+    ]
+    assert_covered(f"difference of effects {effects}", estimates, None if any(effects) else 0)
+
+
+def test_intervals_cover_the_expected_transfer_from_a_small_sample():
+    random = np.random.default_rng(3)
+    tested = design(400, first=1000)
+    estimates = []
+    for _ in range(DATA_SETS):
+        decisions, _ = REFITTER.apply_across(embedding(pl.concat([SAMPLE, tested]), random, 1), [SAMPLE, tested])
+        estimates.append(accuracy(with_decisions(tested, decisions), trained_on=SAMPLE))
+    assert_covered(f"transfer from {len(SAMPLE)} to {len(tested)} images", estimates)
+
+
+def test_intervals_cover_a_point_of_the_learning_curve():
+    random = np.random.default_rng(4)
+    points = (next(curve(REFITTER, Cell({}, SAMPLE, embedding(SAMPLE, random, 1)), 50, 0)) for _ in range(DATA_SETS))
+    assert_covered("curve at 50 images", [(point["accuracy"], point["ci_low"], point["ci_high"]) for point in points])

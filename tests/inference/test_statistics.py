@@ -1,0 +1,247 @@
+import numpy as np
+import polars as pl
+import pytest
+from PIL import Image
+from sklearn.svm import SVC
+
+from viscon.classify import mlp
+from viscon.classify.inference import baselines, colour, significance
+from viscon.classify.inference.intervals import accuracy, difference, mean_accuracy
+from viscon.classify.inference.learning_curves import trace_curves
+from viscon.classify.inference.networks import fit_networks
+from viscon.classify.inference.permutations import permute_cells, shuffled_labels
+from viscon.classify.inference.refits import Refitter, read_cell
+from viscon.classify.inference.resampling import resample_cells
+from viscon.classify.inference.subsamples import disjoint_parts, subsample
+from viscon.classify.inference.tables import TABLES, join_parts
+from viscon.classify.inference.transfer import transfer_cells
+from viscon.classify.sampling import draw_sample
+from viscon.core.features import read_features
+from viscon.core.folds import too_small
+from viscon.core.schemas import CAPTIONS, FEATURE_IDS, OBJECTS, PICTURES, PREDICTIONS, SHARES
+
+ABOUT = {"study": "test", "corpora": ["made_up"], "synthetic": True}
+JOB = {"refits": {}, "seed": 0, "threads": 1}
+SIZE = 400
+
+
+class World:
+    """Pictures with two visible traits. en and de follow the first, zh the second, and ja has four pictures."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        random = np.random.default_rng(0)
+        self.pictures = pl.DataFrame({"collection": ["a", "b"] * (SIZE // 2), "image_id": np.arange(SIZE).astype(str)})
+        self.traits = random.normal(size=(SIZE, 2))
+        self.features = {
+            "sharp": self.store("sharp", np.hstack([self.traits, 0.3 * random.normal(size=(SIZE, 30))])),
+            "blind": self.store("blind", random.normal(size=(SIZE, 32))),
+        }
+
+        def spoken(language, trait):
+            yes = self.traits[:, trait] + 0.3 * random.normal(size=SIZE) > 0.2
+            return self.pictures.with_columns(language=pl.lit(language), n_eligible=1, n_yes=yes, p=yes.astype(float))
+
+        self.shares = pl.concat([spoken("en", 0), spoken("de", 0), spoken("zh", 1), spoken("ja", 0).head(4)])
+
+    def store(self, name, vectors):
+        np.save(self.folder / f"{name}.npy", vectors.astype(np.float32))
+        FEATURE_IDS.write(self.pictures, self.folder / f"{name}.parquet")
+        return [self.folder / f"{name}.npy"]
+
+    def write(self, table, frame):
+        table.write(frame, self.folder / f"{table.name}.parquet")
+        return self.folder / f"{table.name}.parquet"
+
+    def cell(self, encoder, language):
+        sample = draw_sample(self.shares.filter(language=language), seed=0)
+        fitted = sample.with_columns(decision=None)
+        if not too_small(sample):
+            fitted = Refitter().cross_validate(lambda rows: read_features(self.features[encoder], rows), sample)
+        path = self.folder / f"{encoder}-{language}.parquet"
+        PREDICTIONS.write(fitted, path)
+        names = {"encoder": encoder, "language": language, "property": "num"}
+        return names | {"predictions": path, "features": self.features[encoder]}
+
+    def run(self, name, step, cells, **settings):
+        """The rows of a step's table, as a user reads them."""
+        step(cells=[self.cell(*cell) for cell in cells], out=self.folder / "part.parquet", **settings)
+        join_parts([self.folder / "part.parquet"], name, ABOUT, self.folder / "table.csv")
+        return pl.read_csv(self.folder / "table.csv")
+
+    def accuracy(self, encoder, language):
+        return pytest.approx(mean_accuracy(read_cell(self.cell(encoder, language)).predictions), abs=1e-3)
+
+
+@pytest.fixture(scope="module")
+def world(tmp_path_factory):
+    return World(tmp_path_factory.mktemp("world"))
+
+
+def predictions(correct):
+    rows = np.arange(len(correct))
+    frame = pl.DataFrame({"image_id": rows.astype(str), "fold": rows % 5, "decision": np.where(correct, 1.0, -1.0)})
+    return frame.with_columns(collection=pl.lit("a"), y=1)
+
+
+def test_an_interval_is_wilsons_on_four_ninths_of_the_images():
+    from scipy.stats import binomtest
+
+    wilson = binomtest(300, 400).proportion_ci(method="wilson")
+    assert accuracy(predictions(np.arange(900) < 675)) == pytest.approx((75, 100 * wilson.low, 100 * wilson.high))
+
+
+def test_a_difference_is_paired_and_its_interval_is_never_a_point():
+    first, second = predictions(np.arange(900) < 540), predictions(np.arange(900) < 495)
+    paired = difference(first, second.reverse())
+    assert paired.value == pytest.approx(5) and 2 < paired.low < 3
+    assert difference(first, predictions(np.arange(900) >= 405)).low < 0
+    assert difference(first, first).low < 0 < difference(first, first).high
+    with pytest.raises(ValueError, match="same pictures"):
+        difference(first, second.head(800))
+
+
+def test_subsamples_are_disjoint_balanced_and_independent_of_row_order(world):
+    sample = read_cell(world.cell("sharp", "en")).predictions
+    parts = disjoint_parts(sample, 50, seed=0)
+    assert [len(part) for part in parts] == [50] * (len(sample) // 50)
+    assert pl.concat(parts)["image_id"].is_unique().all()
+    for part in parts:
+        assert not too_small(part)
+        assert (part.group_by("collection", "fold").agg(pl.col("y").sum())["y"] == 0).all()
+    assert subsample(sample.reverse(), 101, seed=0).equals(subsample(sample, 100, seed=0))
+    assert not subsample(sample, 100, seed=1).equals(subsample(sample, 100, seed=0))
+
+
+def test_labels_are_shuffled_within_collection_and_fold_only():
+    rows = np.arange(200)
+    sample = pl.DataFrame({"collection": (rows % 2).astype(str), "image_id": rows.astype(str), "fold": rows % 5})
+    sample = sample.with_columns(y=np.where(rows < 15 * (rows % 10 + 1), 1, -1))
+    labels = shuffled_labels(sample, 20, seed=0)
+    assert len(np.unique(labels, axis=0)) == 20
+    for stratum in range(10):
+        assert (labels[:, stratum::10].sum(axis=1) == sample["y"][stratum::10].sum()).all()
+
+
+def test_significance_finds_the_effect_and_leaves_a_tiny_cell_empty(world, tmp_path):
+    cells = [world.cell("blind", "en"), world.cell("sharp", "en"), world.cell("sharp", "ja")]
+    permute_cells(cells, permutations=99, images=200, out=tmp_path / "p.parquet", **JOB)
+    significance.write_significance(cells, [tmp_path / "p.parquet"], ABOUT, tmp_path / "s.csv")
+    blind, sharp, tiny = pl.read_csv(tmp_path / "s.csv").iter_rows(named=True)
+    assert (sharp["p_value"], sharp["p_adjusted"], sharp["n_permuted"]) == (0.01, 0.02, 200)
+    assert sharp["accuracy"] == world.accuracy("sharp", "en") and sharp["ci_low"] > 75 and sharp["auc"] > 0.9
+    assert blind["p_adjusted"] > 0.05 and blind["ci_low"] < 50 < blind["ci_high"]
+    assert tiny["accuracy"] is tiny["p_value"] is None and "too few" in tiny["note"]
+
+    significance.write_differences(cells, ABOUT, tmp_path / "d.csv")
+    (row,) = pl.read_csv(tmp_path / "d.csv").iter_rows(named=True)
+    assert (row["encoder_a"], row["encoder_b"]) == ("sharp", "blind") and row["ci_low"] > 0
+    assert row["difference"] == pytest.approx(sharp["accuracy"] - blind["accuracy"], abs=1e-3)
+
+
+def test_a_study_of_tiny_cells_alone_still_gets_its_table(world, tmp_path):
+    cells = [world.cell("sharp", "ja")]
+    permute_cells(cells, permutations=19, images=100, out=tmp_path / "p.parquet", **JOB)
+    significance.write_significance(cells, [tmp_path / "p.parquet"], ABOUT, tmp_path / "s.csv")
+    assert pl.read_csv(tmp_path / "s.csv")["p_adjusted"].to_list() == [None]
+
+
+def test_transfer_succeeds_only_between_languages_that_share_a_trait(world):
+    cells = [("sharp", language) for language in ("en", "de", "zh", "ja")]
+    table = world.run("transfer", transfer_cells, cells, max_images=SIZE, **JOB)
+    rows = {(row["train_language"], row["test_language"]): row for row in table.iter_rows(named=True)}
+    assert len(rows) == 16
+    assert rows["zh", "zh"]["accuracy"] == world.accuracy("sharp", "zh")
+    assert rows["en", "de"]["ci_low"] > 75
+    assert rows["en", "zh"]["ci_low"] < 50 < rows["en", "zh"]["ci_high"]
+    for pair in (("en", "ja"), ("ja", "en")):
+        assert rows[pair]["accuracy"] is None and rows[pair]["note"].startswith("ja: too few")
+
+
+def test_a_transferred_decision_comes_from_an_svm_that_never_saw_the_picture(world):
+    english, chinese = (read_cell(world.cell("blind", language)) for language in ("en", "zh"))
+    decisions, _ = Refitter().apply_across(english.embedding, [english.predictions, chinese.predictions])
+    train, test = english.predictions.filter(pl.col("fold") != 2), chinese.predictions.filter(fold=2)
+    expected = SVC().fit(english.embedding(train), train["y"]).decision_function(english.embedding(test))
+    assert decisions.join(test, on="image_id", how="semi")["decision"].to_numpy() == pytest.approx(expected, abs=0.01)
+
+
+def test_a_learning_curve_rises_to_the_cells_own_accuracy(world):
+    table = world.run("learning_curves", trace_curves, [("sharp", "en"), ("sharp", "ja")], max_images=100, **JOB)
+    curve = table.filter(language="en")
+    assert curve["n_images"].to_list() == [50, 100, len(read_cell(world.cell("sharp", "en")).predictions)]
+    assert curve["accuracy"][0] < curve["accuracy"][-1] == world.accuracy("sharp", "en")
+    assert table.filter(language="ja")["accuracy"].to_list() == [None]
+
+
+@pytest.mark.parametrize("max_images", [SIZE, 100])
+def test_resampling_draws_other_pictures(world, max_images):
+    index = world.pictures.with_columns(path=None, digest=None, problem=None)
+    inputs = {"shares": world.write(SHARES, world.shares), "indexes": [world.write(PICTURES, index)]}
+    settings = {"cut": "collection", "draws": 4, "max_images": max_images, **inputs, **JOB}
+    drawn, tiny = world.run("resampling", resample_cells, [("sharp", "en"), ("sharp", "ja")], **settings).to_dicts()
+    assert 65 < drawn["min"] < drawn["accuracy"] < drawn["max"] and 0 < drawn["std"] < 8
+    assert (drawn["note"] or "").startswith("on 100 of") == (max_images == 100)
+    assert tiny["std"] is None and "too few" in tiny["note"]
+
+
+def test_features_add_to_object_counts_only_where_the_label_is_not_the_count(world):
+    counts = np.clip(np.rint(np.exp(1.5 + world.traits[:, 0] / 2)), 1, None).astype(int)
+    boxes = world.pictures[np.repeat(np.arange(SIZE), counts)].with_columns(class_name=pl.lit("dog"), is_crowd=False)
+    captions = world.shares.with_columns(
+        pl.lit("").alias(name) for name in CAPTIONS.columns if name not in world.shares
+    )
+    inputs = {
+        "captions": world.write(CAPTIONS, captions),
+        "colours": world.store("colours", 1000 * world.traits[:, 1:]),
+        "objects": [world.write(OBJECTS, boxes.filter(~pl.col("image_id").str.ends_with("7")))],
+    }
+    cells = [("sharp", language) for language in ("en", "zh", "ja")]
+    table = world.run("baselines", baselines.fit_baselines, cells, max_images=SIZE, **inputs, **JOB)
+    rows = {(row["language"], row["baseline"]): row for row in table.iter_rows(named=True)}
+    assert rows["en", "collection_and_captions"]["accuracy"] == 50  # the classes are balanced within a collection
+    assert rows["en", "collection_and_captions"]["encoder_accuracy"] == world.accuracy("sharp", "en")
+    assert rows["zh", "colour"]["ci_low"] > 75 and rows["en", "colour"]["difference_ci_low"] > 0
+    for baseline in ("object_count", "object_classes"):
+        assert rows["en", baseline]["ci_low"] > 75 and rows["en", baseline]["features_add"] is False
+        assert rows["zh", baseline]["features_add"] is True
+        assert rows["zh", baseline]["n_images"] < rows["zh", "colour"]["n_images"]
+        assert rows["ja", baseline]["accuracy"] is None and "too few" in rows["ja", baseline]["note"]
+
+
+def test_colour_statistics_of_a_half_red_half_black_picture():
+    picture = Image.new("RGB", (128, 64))
+    picture.paste((255, 0, 0), (0, 0, 64, 64))
+    assert colour.colour_statistics(picture).tolist() == [0.5, 0, 0, 0.5, 0.5] * 2 + [0.5] + [0] * 7
+
+
+def test_a_kept_refit_is_reused_until_its_problem_changes(world, tmp_path, monkeypatch):
+    cell, refitter = read_cell(world.cell("sharp", "en")), Refitter(store=str(tmp_path))
+    first = refitter.cross_validate(cell.embedding, cell.predictions)
+    monkeypatch.setattr(Refitter, "_svm", lambda *_: pytest.fail("solved again"))
+    assert refitter.cross_validate(cell.embedding, cell.predictions).equals(first)
+    with pytest.raises(pytest.fail.Exception):
+        refitter.cross_validate(cell.embedding, cell.predictions.with_columns(-pl.col("y")))
+
+
+def test_all_six_networks_learn_and_are_set_beside_the_svm(world, monkeypatch):
+    monkeypatch.setattr(mlp, "LEARNING_RATE", 0.01)
+    monkeypatch.setattr(mlp, "MAX_EPOCHS", 8)
+    table = world.run("mlp", fit_networks, [("sharp", "en"), ("sharp", "ja")], seed=0)
+    fitted = table.filter(language="en")
+    assert set(table.columns) > set(TABLES["mlp"].columns)
+    assert fitted.select("hidden_layers", "activation").n_unique() == 6
+    assert fitted["accuracy"].min() > 70 and fitted["svm_accuracy"][0] == world.accuracy("sharp", "en")
+    assert table.filter(language="ja")["accuracy"].null_count() == 6
+
+
+def test_a_network_never_sees_its_test_fold_even_to_stop(world, monkeypatch):
+    monkeypatch.setattr(mlp, "LEARNING_RATE", 0.01)
+    cell = read_cell(world.cell("sharp", "en"))
+    X, y, folds = cell.embedding(cell.predictions), *(cell.predictions[name].to_numpy() for name in ("y", "fold"))
+    decisions, epochs = mlp.cross_val_decision(X, y, folds, mlp.ARCHITECTURES[0], seed=0)
+    spoilt = X.copy()
+    spoilt[np.argmax(folds == 0)] += 100
+    again, _ = mlp.cross_val_decision(spoilt, np.where(folds == 0, -y, y), folds, mlp.ARCHITECTURES[0], seed=0)
+    assert np.array_equal(decisions[folds == 0][1:], again[folds == 0][1:])
+    assert max(epochs) < mlp.MAX_EPOCHS - mlp.PATIENCE
