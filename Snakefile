@@ -22,3 +22,7 @@ include: "workflow/rules/inference.smk"
 include: "workflow/rules/analysis.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/run.smk"
+
+
+# An included file cannot set it.
+workflow.default_target = "all"

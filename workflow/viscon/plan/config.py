@@ -1,6 +1,7 @@
 """Validates a config against the schema and fills in its defaults."""
 
 import copy
+import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
@@ -28,11 +29,18 @@ def schema() -> dict[str, Any]:
 def validated(config: Mapping[str, Any]) -> Config:
     """A copy of the config with every default filled in."""
     complete: Config = _with_defaults(config, schema())
-    errors = jsonschema.Draft202012Validator(schema()).iter_errors(complete)
+    validator = jsonschema.validators.extend(jsonschema.Draft202012Validator, {"pattern": _whole_match})
+    errors = validator(schema()).iter_errors(complete)
     problems = [problem for error in errors for problem in _describe(error)]
     if problems:
         raise UserError("The config is not valid (see config/README.md):\n" + "\n".join(f"  {p}" for p in problems))
     return complete
+
+
+def _whole_match(validator: Any, pattern: str, value: Any, rules: Any) -> Iterable[jsonschema.ValidationError]:
+    """Python's `$` lets a name end in a line break."""
+    if isinstance(value, str) and not re.fullmatch(pattern, value):
+        yield jsonschema.ValidationError(f"{value!r} does not match {pattern}")
 
 
 def _with_defaults(value: Any, rules: Any) -> Any:

@@ -1,0 +1,36 @@
+# A viscon study. In this folder, `viscon check` tests it and `viscon run --cores 8` writes results/report.html.
+study: mine
+
+corpora:
+  # A table with a row per caption: CSV, TSV, xlsx, JSON Lines or Parquet.
+  # Its columns are image_id (the picture's file name), language (such as en or German) and caption.
+  - name: mine
+    format: table
+    path: captions.csv
+    collection: mine # corpora that describe the same pictures share a collection
+    # language: en # if the table has no column for it
+    # columns: { image_id: Photo, caption: Answer } # if its headers are unusual
+
+# Remove this section to analyse the captions alone.
+images:
+  - collection: mine
+    path: pictures # subfolders are searched too
+    allow_missing: false # true: go on even if more than 1% of the pictures are missing
+
+# Numerals, negation, passive, transitivity, verbal root. Also built in: quant, colour, spatial.
+properties:
+  - num
+  - neg
+  - pass
+  - tran
+  - verb
+  # - { name: animal, words: { en: [dog, dogs, cat, cats] } }
+
+# `none` is an untrained network, the control. Also built in: imagenet, moco, clip.
+encoders:
+  - none
+  - imagenet_a1
+  # - { name: dinov2, hf: facebook/dinov2-small }
+
+parser: spacy # or stanza, as in the paper
+seed: 0

@@ -1,0 +1,110 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import polars as pl
+import pytest
+from PIL import Image
+
+from small_study import copy_workflow
+from viscon.cli.main import main, with_study_file
+from workflows import ROOT
+
+
+@pytest.fixture
+def viscon(tmp_path, monkeypatch, capsys):
+    def call(*arguments):
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setattr(sys, "argv", ["viscon", *arguments])
+        try:
+            main()
+            status = 0
+        except SystemExit as ending:
+            status = ending.code
+        return status, "".join(capsys.readouterr())
+
+    return call
+
+
+def fill_study(folder, pictures=("007", "012")):
+    rows = "Image;Lang;Text\n7;English;Two dogs run.\n12;EN;A cat.\n12;de;Eine Katze.\n12;it;Un gatto.\n12;de;\n"
+    (folder / "captions.csv").write_text(rows)
+    for shade, name in enumerate(pictures):
+        Image.new("L", (8, 8), shade).save(folder / "pictures" / f"{name}.PNG")
+
+
+def test_check_reports_what_a_run_would_find(viscon, tmp_path, monkeypatch):
+    monkeypatch.setenv("VISCON_HOME", str(tmp_path / "empty"))
+    viscon("init", "my study")
+    fill_study(tmp_path / "my study", ["007", "012", "spare"])
+    status, printed = viscon("check", "my study")
+    assert status == 0
+    for line in [
+        "mine, en: 2 captions of 2 pictures",
+        "mine: 1 dropped (empty caption)",
+        "mine: 2 found, 0 missing, 1 without a caption",
+        "de: num, neg, pass, tran, verb",
+        "it: none; unsupported: num, neg, pass, tran, verb",
+        "resnet50",
+    ]:
+        assert line in printed
+    assert not (tmp_path / "my study/results").exists()
+
+
+def test_check_fails_where_a_run_would(viscon, tmp_path):
+    viscon("init", ".")
+    status, printed = viscon("check")
+    assert (status, "captions.csv" in printed, "There is no picture" in printed) == (1, True, True)
+    fill_study(tmp_path, ["007"])
+    status, printed = viscon("check")
+    assert (status, "1 found, 1 missing (such as 12)" in printed) == (1, True)
+    assert "Did you mean 'stanza'" in viscon("check", "--config", "parser=stansa")[1]
+
+
+def test_init_overwrites_nothing(viscon, tmp_path):
+    (tmp_path / "captions.csv").write_text("mine")
+    assert viscon("init", ".")[0] == 0
+    (tmp_path / "config.yaml").write_text("edited")
+    assert viscon("init", ".")[0] == 1
+    assert [(tmp_path / name).read_text() for name in ["captions.csv", "config.yaml"]] == ["mine", "edited"]
+
+
+def test_run_takes_the_folders_study_unless_another_is_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert with_study_file(["-n"]) == ["-n"]
+    (tmp_path / "config.yaml").touch()
+    assert with_study_file(["--config", "seed=1", "--", "all"])[2:] == ["--configfile", "config.yaml", "--", "all"]
+    assert with_study_file(["--configfile", "b.yaml"]) == ["--configfile", "b.yaml"]
+    assert with_study_file(["--directory", "other"]) == ["--directory", "other"]
+
+
+@pytest.mark.slow
+def test_the_installed_package_carries_the_whole_workflow(tmp_path):
+    def call(*line, cwd=tmp_path):
+        env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+        done = subprocess.run(line, cwd=cwd, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        assert done.returncode == 0, done.stdout[-4000:]
+        return done.stdout
+
+    source = copy_workflow(tmp_path / "source")
+    for name in ["README.md", "LICENSE", ".gitignore"]:
+        shutil.copy(ROOT / name, source)
+    call("git", "init", cwd=source)
+    call("git", "add", ".", cwd=source)
+    call("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "-m", "All", cwd=source)
+    call(sys.executable, "-m", "venv", "venv")
+    pip, viscon, study = tmp_path / "venv/bin/pip", tmp_path / "venv/bin/viscon", tmp_path / "my stüdy"
+
+    call(pip, "install", "--no-compile", f"git+file://{source}")
+    assert "Study 'demo' (synthetic)" in call(viscon, "check")
+    call(pip, "wheel", "--no-deps", "--wheel-dir", "dist", source)
+    call(pip, "install", "--no-deps", "--force-reinstall", *tmp_path.glob("dist/*.whl"))
+    shutil.rmtree(source)
+
+    assert "fetch_demo" in call(viscon, "run", "--dry-run")
+    call(viscon, "init", study)
+    fill_study(study)
+    call(viscon, "run", "--cores", "2", "results/table2.csv", "--config", "properties=[num]", cwd=study)
+    table = pl.read_csv(study / "results/table2.csv").select("language", "mean_p", "note")
+    assert sorted(table.rows()) == [("de", 0, None), ("en", 0.5, None), ("it", None, "unsupported")]
