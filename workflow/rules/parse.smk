@@ -42,7 +42,7 @@ rule parse_shard:
         **needs(
             mem_mb=lambda w: parsing.memory_mb(w.corpus),
             minutes=lambda w: parsing.minutes(w.corpus),
-            gpu=parsing.uses_gpu,
+            gpu=parsing.parser == "stanza",
         ),
     params:
         **step(parsing.function, lambda w: parsing.shard_settings(w.language, w.model, w.shard, w.shards)),

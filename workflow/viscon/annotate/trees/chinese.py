@@ -4,6 +4,7 @@ A relative clause comes before its noun and ends in 的. The parser often takes 
 Of verbs in series the first is the root, as in the treebank that the model was trained on.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -13,6 +14,7 @@ from viscon.annotate.trees.word_lists import listed
 
 _CLAUSE_ENDS = frozenset("，,。.；;！!？?")
 _NOUNS = frozenset({"NN", "NR", "PN", "NT"})
+_AGENT = re.compile(r"[人孩男女员者狗犬猫们]|[先学]生|朋友|少年|姑娘|儿童")
 
 
 def repair(tree: Tree) -> None:
@@ -110,8 +112,9 @@ def _has_subject(words: Sequence[Word]) -> bool:
     has_subject = has_noun = in_phrase = False
     for word in words:
         if _is_place(word):
+            has_subject = has_subject or (has_noun and word.text[0] in "手嘴头身怀")  # 男人手里拿着
             has_noun = in_phrase = False
-        elif word.xpos in ("P", "BA", "SB"):
+        elif word.xpos in ("P", "BA", "SB") or word.text == "正在":
             has_subject, has_noun, in_phrase = has_subject or (has_noun and not in_phrase), False, True
         elif word.xpos in _NOUNS:
             has_noun = not in_phrase and not word.text.endswith("色")
@@ -130,6 +133,14 @@ def _end_of_relative_clause(clause: Sequence[Word], position: int) -> int | None
     between = [word for word in clause[position + 1 : end] if not COMPLEMENT.fullmatch(word.text)]
     if not between:  # 积雪覆盖的草坪
         return end
+    ends_in_agent = _AGENT.search(clause[-1].text) and end == ends[-1] and between[0].xpos not in ("CD", "M")
+    if (
+        ends_in_agent and verb.text != "有" and not any(_AGENT.search(word.text) for word in before)
+    ):  # 游乐场玩游戏的孩子
+        return end
+    is_attribute = not any(word.xpos in _NOUNS and not word.text.endswith("色") for word in between)
+    if before and _is_place(before[-1]) and is_attribute and between[0].upos != "VERB":  # 地上修了一个露天的洗手间
+        return None
     if _has_subject(before):
         # 两个穿着红衣的人 without its classifier looks the same, but then another verb follows.
         is_worn = verb.text[0] in "穿戴" or verb.text in ("身穿", "身着", "带有", "头戴")
@@ -167,7 +178,7 @@ def _object(verb: Word, rest: Sequence[Word]) -> Word | None:
     for position, word in enumerate(phrase):
         if word.upos == "VERB" or word.xpos == "P":
             modifies = any(later.text == "的" for later in phrase[position:]) and (
-                position > 0 or word.text[0] in "穿戴装带"
+                position > 0 or word.text[0] in "穿戴装带" or rest[0].text == "着" or verb.text.endswith("着")
             )
             if noun is None and not modifies:
                 is_activity = word is phrase[-1] and stem(verb.text) in (

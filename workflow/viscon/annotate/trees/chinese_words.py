@@ -11,9 +11,10 @@ from viscon.annotate.trees.tree import Tree, Word
 from viscon.annotate.trees.word_lists import listed
 
 COMPLEMENT = re.compile(r"(?:[着了过满有在向到住起出入进上下成好开来去完掉回走倒儿给]){1,3}")
-PLACES = frozenset(
-    "上 下 里 中 内 外 前 后 旁 边 间 处 上面 下面 里面 外面 前面 后面 旁边 中间 附近 周围 上方 下方 前方 后方 两旁 两侧".split()  # noqa: SIM905
+PLACES = frozenset({*"上下里中内外前后旁边间处", "旁边", "中间", "附近", "周围", "两旁", "两侧", "里面", "外面"}).union(
+    side + ending for side in "上下前后" for ending in "面方"
 )
+_ACTIVITIES = frozenset({"比赛", "合照", "滑板", "轮滑", "运动", "赛车", "等", "画"})
 _FUNCTION_WORDS = {
     "的": ("PART", "DEC"),
     "着": ("AUX", "AS"),
@@ -21,6 +22,7 @@ _FUNCTION_WORDS = {
     "在": ("ADP", "P"),
     "正在": ("ADV", "AD"),
     "正": ("ADV", "AD"),
+    "一起": ("ADV", "AD"),
     "和": ("CCONJ", "CC"),
     "有": ("VERB", "VE"),
     "是": ("AUX", "VC"),
@@ -53,7 +55,12 @@ def stem(text: str) -> str | None:
 def resegment(tree: Tree) -> None:
     words: list[Word] = []
     for word in tree.words:
-        first, *others = _pieces(word.text, word.xpos == "VV")
+        if words and words[-1].text[-1] + word.text in listed("zh", "picture_nouns") and len(word.text) == 1:  # 特 写
+            _join([*words, *tree.words], words[-1], word)
+            continue
+        after = tree.at(word.index + 1)
+        is_predicate = bool(words) and _leads_to_verb(words[-1]) and after.upos in ("", "PUNCT")
+        first, *others = _pieces(word.text, word.xpos == "VV" or is_predicate)
         words.append(word)
         if others:
             parts = [word, *(Word(text, text, "", "", "", "dep", word) for text in others)]
@@ -80,10 +87,24 @@ def retag(tree: Tree) -> None:
             word.upos, word.xpos = ("PART", "MSP") if is_complement else ("NOUN", "NN")
 
 
+def _join(words: list[Word], word: Word, following: Word) -> None:
+    following.attach(word, "dep")
+    for other in words:
+        if other.head is following:
+            other.head = word
+    word.text = word.lemma = word.text + following.text
+    word.upos, word.xpos = "NOUN", "NN"
+
+
+def _leads_to_verb(word: Word) -> bool:
+    """在 and a phrase of place stand before a predicate."""
+    return word.text in ("在", "正在", "一起") or word.text in PLACES or word.text[-1:] in PLACES
+
+
 @lru_cache(maxsize=100_000)
 def _pieces(text: str, tagged_as_verb: bool) -> tuple[str, ...]:
     """The token, cut so that a verb or function word in it stands alone."""
-    if text in ("有人", "有个", "还有"):
+    if text in ("有人", "有个", "还有", "着手", "着眼", "上装"):  # in the dictionary, but two words in a caption
         return tuple(text)
     if len(text) == 1 or stem(text) or text in listed("zh", "nouns") | listed("zh", "verbs_or_nouns"):
         return (text,)
@@ -121,21 +142,17 @@ def _is_verb(tree: Tree, word: Word) -> bool:
     if text[:-1] in listed("zh", "verbs_or_nouns") and text[-1] in "着满有":
         return True
     if text in listed("zh", "verbs_or_nouns"):
-        in_progress = before.text in ("在", "正在", "一起") or before.xpos == "LC" or before.text[-1:] in PLACES
-        is_activity = text in ("比赛", "合照", "滑板", "轮滑", "运动", "赛车", "等", "画")
-        return (
-            after.text in ("了", "有")
-            and len(text) == 1
-            and word.xpos == "VV"
-            or (in_progress and (is_activity if ends_phrase else word.xpos == "VV" and len(text) == 1))
-        )
+        if ends_phrase:
+            return _leads_to_verb(before) and text in _ACTIVITIES
+        return len(text) == 1 and word.xpos == "VV" and (after.text in ("了", "有") or _leads_to_verb(before))
     ends_noun = len(text) == 1 and word.upos != "VERB" and _dictionary().get(before.text + text, "")[:1] == "n"
     begins_noun = text + after.text[:1] in listed("zh", "nouns") or text + after.text[:1] == "滑板"
     if before.text == "的" and (ends_phrase or after.text in PLACES):
         return False
     if ends_noun or begins_noun or text in ("给", "要", "能", "可以", "用"):
         return False
-    if text in listed("zh", "intransitive_verbs") and after.xpos in ("NN", "NR") and not stem(after.text):
+    precedes_noun = after.xpos in ("NN", "NR") and not stem(after.text) and not COMPLEMENT.fullmatch(after.text)
+    if text in listed("zh", "intransitive_verbs") and precedes_noun:
         return len(text) == 1 or after.text in listed("zh", "verbs_or_nouns") - {"比赛", "运动"}  # 滑雪 爱好者
     if stem(text):
         return True

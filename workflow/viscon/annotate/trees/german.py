@@ -6,12 +6,14 @@ from viscon.annotate.trees.tree import NOMINAL, Tree, Word
 from viscon.annotate.trees.word_lists import listed
 
 _FINITE = frozenset({"VVFIN", "VAFIN", "VMFIN"})
-_AUXILIARIES = {"ist": "sein", "sind": "sein", "war": "sein", "waren": "sein", "hat": "haben", "haben": "haben"} | {
-    form: "werden" for form in ("wird", "werden", "wurde", "wurden")
+_AUXILIARIES = {
+    **dict.fromkeys(("ist", "sind", "war", "waren"), "sein"),
+    **dict.fromkeys(("hat", "haben"), "haben"),
+    **dict.fromkeys(("wird", "werden", "wurde", "wurden"), "werden"),
 }
 _PREPOSITIONS = frozenset({"APPR", "APPRART", "KOKOM"})
 _DETERMINERS = frozenset({"ART", "PPOSAT", "PIAT", "PDAT", "CARD"})
-_WITH_GE = re.compile(r"(?:\w{2,8})?ge\w{2,}(?:t|en)")
+_WITH_GE = re.compile(r"(?:\w{2,10})?ge\w{2,}(?:t|en)")
 _PARTICIPLE = re.compile(rf"{_WITH_GE.pattern}|(?:be|ver|zer|er|ent|um|über|unter)\w{{3,}}(?:t|en)|\w+iert")
 _DATIVE_OR_GENITIVE = re.compile(r"de[mrs]|(?:k?ein|sein|ihr|dies)e[mrs]|ih[mr]|ihnen")
 
@@ -36,32 +38,49 @@ def repair(tree: Tree) -> None:
 
 
 def _retag(tree: Tree) -> None:
-    has_auxiliary = any(word.text.lower() in _AUXILIARIES or word.xpos == "VMFIN" for word in tree.words)
+    has_modal = any(word.xpos == "VMFIN" for word in tree.words)
+    has_auxiliary = has_modal or any(word.text.lower() in _AUXILIARIES for word in tree.words)
     has_verb = False
     for word in tree.words:
         text, before = word.text.lower(), tree.at(word.index - 1)
         in_noun_phrase = before.xpos in ("ART", "APPRART", "PPOSAT", "APPR") and before.deprel != "nsubj"
         if text in _AUXILIARIES:
             word.lemma = _AUXILIARIES[text]
-            word.xpos = word.xpos if word.xpos.startswith("VA") else "VAFIN"
-        elif text in listed("de", "participles"):
+            word.xpos = word.xpos if word.xpos == "VAINF" and has_modal else "VAFIN"
+        elif text in listed("de", "participles") or (has_auxiliary and _is_missed_participle(tree, word)):
             _set_tag(word, "VVPP")
         elif word.xpos == "VVFIN" and text not in listed("de", "verbs"):
             if text == "weiß":
                 _set_tag(word, "ADJD")
-            elif re.search(r"nde[mnrs]?$", text) and not text.endswith(("binden", "finden", "wenden", "landen")):
+            elif _is_adjective(text, tree.at(word.index + 1)):
                 _set_tag(word, "ADJA")
             elif word.text[0].isupper() or in_noun_phrase:
                 _set_tag(word, "NN")
-        elif word.xpos != "VVFIN" and word.index and not (has_verb or in_noun_phrase or before.text == "zu"):
-            if _is_missed_verb(tree, word, has_auxiliary):
-                _set_tag(word, "VVFIN")
-                tree.give_modifiers_to_subject(word)
+        elif not (has_verb or in_noun_phrase) and _is_missed_verb(tree, word, has_auxiliary):
+            _set_tag(word, "VVFIN")
+            tree.give_modifiers_to_subject(word)
         has_verb = has_verb or word.xpos in _FINITE
+
+
+def _is_adjective(text: str, after: Word) -> bool:
+    """As in "ein sitzender Mann" and "zwei uniformierte Männer": captions have no first person and no past tense."""
+    if re.search(r"nde[mnrs]?$", text) and not text.endswith(("binden", "finden", "wenden", "landen")):
+        return True
+    return text.endswith("e") and after.upos in ("NOUN", "ADJ", "ADP")
+
+
+def _is_missed_participle(tree: Tree, word: Word) -> bool:
+    if word.xpos != "VVFIN" or not _PARTICIPLE.fullmatch(word.text):
+        return False
+    is_listed = word.text in listed("de", "verbs")
+    precedes_auxiliary = tree.at(word.index + 1).text in _AUXILIARIES
+    return precedes_auxiliary or (not is_listed and bool(_WITH_GE.fullmatch(word.text)) and _ends_clause(tree, word))
 
 
 def _is_missed_verb(tree: Tree, word: Word, has_auxiliary: bool) -> bool:
     is_listed = word.text in listed("de", "verbs")
+    if word.xpos == "VVFIN" or not word.index or tree.at(word.index - 1).text == "zu":
+        return False
     if tree.at(word.index - 2).text == "beim" and word.text.endswith("n"):  # "beim Musik machen"
         return False
     if word.xpos not in ("VVPP", "VVINF"):
@@ -176,6 +195,11 @@ def _repair_object(tree: Tree, verb: Word, clause: list[Word]) -> None:
     if verb.text.lower() in listed("de", "intransitive_verbs"):
         tree.set_object(verb, None)
         return
+    next_verb = next((word for word in tree.words[verb.index + 1 :] if word.xpos in _FINITE), None)
+    if next_verb is not None and tree.at(next_verb.index - 1).xpos == "KON":
+        for word in tree.children(verb, "obj"):
+            if word.index > next_verb.index:
+                word.attach(next_verb, "obj")
     if any(word.xpos in ("PTKZU", "VVIZU") for word in clause):
         return  # a noun phrase may be the infinitive's
     if tree.words[0].xpos in (*_PREPOSITIONS, "ADV", "PROAV"):
