@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from annotators import labelling, planned
@@ -144,6 +146,7 @@ def test_studies_share_labels_only_where_their_settings_agree():
     [
         ("en/negation.txt", {("neg", "en")}),
         ("zh/non_numerals.txt", {("num", "zh")}),
+        ("annotate/tokens.py", {("neg", "ja"), *product(["pass", "tran", "verb"], ["en", "de", "zh", "ja"])}),
         ("properties/quant.py", {("quant", code) for code in ("en", "de", "zh", "ja")}),
         ("properties/num.py", {("num", code) for code in ("en", "de", "zh", "ja")}),
     ],

@@ -1,5 +1,6 @@
 """Labels the captions of one language for one property."""
 
+import importlib
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -40,8 +41,8 @@ def label_captions(
 
 
 def _trees(distinct: pl.DataFrame, tokens: Sequence[Path]) -> Iterator[tuple[str, str, list[Token]]]:
-    from viscon.annotate.tokens import read_trees
-
+    # Loaded by name, so that an edit of the tree code does not rerun the properties that need no parse.
+    read_trees = importlib.import_module("viscon.annotate.tokens").read_trees
     texts = dict(distinct.iter_rows())
     return ((key, texts[key], tree) for key, tree in read_trees(tokens) if key in texts)
 

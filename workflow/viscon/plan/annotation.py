@@ -44,7 +44,8 @@ class Labeller:
     @property
     def depends(self) -> list[str | Path]:
         module = self.method.module
-        return [Path(module) if module.endswith(".py") else module, *self.lexicons.values(), *self.repairs]
+        trees: list[str | Path] = ["viscon.annotate.tokens", *self.repairs] if self.method.parse else []
+        return [Path(module) if module.endswith(".py") else module, *self.lexicons.values(), *trees]
 
     @property
     def untracked(self) -> dict[str, Any]:
