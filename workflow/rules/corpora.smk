@@ -67,7 +67,7 @@ rule fetch_unpacked:
     params:
         **step(
             "viscon.corpora.unpack:unpack_pictures",
-            lambda w: {"content": content_digest((corpora.sources.archive(w.key),))},
+            lambda w: {"content": content_digest([corpora.sources.archive(w.key)])},
         ),
     shell:
         RUN_STEP
@@ -88,9 +88,29 @@ rule read_picture_names:
         **needs(mem_mb=500, minutes=10),
     params:
         **step(
-            "viscon.corpora.unpack:list_picture_names",
+            "viscon.corpora.picture_names:list_names",
             lambda w: {"folders": corpora.picture_source(w.key).folders},
         ),
+    shell:
+        RUN_STEP
+
+
+# The target rescan asks for it. Its output is temporary, so that it runs each time.
+rule read_picture_names_again:
+    input:
+        after_folders=[folder for source in corpora.pictures for folder in source.inputs],
+    output:
+        done=temp(f"{study.dir}/picture_names.rescanned"),
+    log:
+        f"{study.logs}/read_picture_names_again.log",
+    localrule: True
+    conda:
+        conda_env("tables")
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, minutes=10),
+    params:
+        **step("viscon.corpora.picture_names:refresh_names", {"listings": corpora.listings()}),
     shell:
         RUN_STEP
 

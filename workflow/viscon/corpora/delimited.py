@@ -6,7 +6,6 @@ swallow the rows that follow. Here a cell is enclosed only if its closing mark e
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from viscon.core.errors import UserError
 from viscon.corpora.header import HEADER_ROWS, is_header, no_header
@@ -22,20 +21,18 @@ def delimited_rows(text: str, label: str, options: Options) -> Iterator[Row]:
     """The rows from the header on."""
     hint = _EXCEL_HINT.match(text)
     delimiters = options.delimiter or (hint[1] if hint else _DELIMITERS)
-    start = 0
+    start, headers = 0, []
     for number, line in enumerate(text.split("\n", HEADER_ROWS)[:HEADER_ROWS], 1):
         for delimiter in delimiters:
             _, cells = next(_rows(line, delimiter, label, number, quoted=True, strict=False), (0, []))
-            if is_header(cells, options.columns) and not _is_title(text, start + len(line), delimiter, options):
-                return _checked_rows(text[start:], delimiter, label, number, options)
+            if is_header(cells, options.columns):
+                headers.append((sum(bool(cell.strip()) for cell in cells), number, start, delimiter))
         start += len(line) + 1
-    raise no_header(label, text.lstrip()[:200].partition("\n")[0], options.columns)
-
-
-def _is_title(text: str, end: int, delimiter: str, options: Options) -> bool:
-    """Whether another header follows at once, as below the title "Images, captions"."""
-    following = islice(filter(str.strip, text[end : end + 2000].split("\n")), 1)
-    return any(is_header(line.split(each), options.columns) for line in following for each in {delimiter, *_DELIMITERS})
+    if not headers:
+        raise no_header(label, text.lstrip()[:200].partition("\n")[0], options.columns)
+    # A title such as "Images, captions" also passes for a header, but a narrower one.
+    _, number, start, delimiter = max(headers, key=lambda header: header[0])
+    return _checked_rows(text[start:], delimiter, label, number, options)
 
 
 def _checked_rows(text: str, delimiter: str, label: str, line: int, options: Options) -> Iterator[Row]:
@@ -77,7 +74,8 @@ def _rows(text: str, delimiter: str, label: str, line: int, quoted: bool, strict
             yield line, text[position:end].split(delimiter)
             position, line = end + 1, line + 1
             continue
-        start, cells = position, []
+        start = position
+        cells: list[str] = []
         while not cells or text[position - 1 : position] == delimiter:
             if cell := enclosed.match(text, position):
                 cells.append(cell[1].replace('""', '"'))

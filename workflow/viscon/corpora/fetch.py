@@ -112,10 +112,9 @@ def _is_tar(path: Path) -> bool:
 
 
 def _digest(path: Path, kind: str) -> str:
+    start = hashlib.new("sha1" if kind == "git_blob" else kind.removesuffix("_prefix"), usedforsecurity=False)
     if kind == "git_blob":
-        start = hashlib.sha1(f"blob {path.stat().st_size}\0".encode(), usedforsecurity=False)
-    else:
-        start = hashlib.new(kind.removesuffix("_prefix"), usedforsecurity=False)
+        start.update(f"blob {path.stat().st_size}\0".encode())
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, lambda: start).hexdigest()
 

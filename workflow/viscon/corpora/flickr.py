@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from viscon.core.errors import UserError
 from viscon.corpora.coco import json_captions
 from viscon.corpora.formats import MAIN
-from viscon.corpora.keyed import KEYED_LINE, keyed_lines
+from viscon.corpora.keyed import KEYED_LINE, keyed_lines, unquoted
 from viscon.corpora.members import Member, Members
 from viscon.corpora.records import Caption, Options
 from viscon.corpora.table import read_table
@@ -45,6 +45,6 @@ def _bar_rows(text: str, label: str) -> Iterator[Caption]:
     for number, line in filled_lines(text):
         place = f"{label}, line {number}"
         if row := _BAR_ROW.fullmatch(line):
-            yield Caption(place, row[1].strip(), row[2])
+            yield Caption(place, row[1].strip(), unquoted(row[2]))
         elif not _BAR_HEADER.fullmatch(line) and line.strip("| \t"):
             raise UserError(f"{place}: expected 'picture| number| caption', not {line[:60]!r}. Mend the line.")

@@ -20,6 +20,7 @@ class Format:
     reader: str
     files: Mapping[str, list[str]] = field(default_factory=dict)
     file_per_picture: bool = False
+    as_is: bool = False  # its reader gets an archive unopened
     root_level: int = 0  # where one file is of no use alone: how far above it the corpus's folder is
 
     def patterns(self) -> list[str]:
@@ -35,9 +36,7 @@ class Format:
         chosen = {}
         for role, choices in self.files.items():
             found = ([path for path in visible if matches(path, choice)] for choice in choices)
-            fitting = next(filter(None, found), [])
-            present = set(fitting)
-            chosen[role] = [path for path in fitting if f"{path}.gz" not in present]
+            chosen[role] = next(filter(None, found), [])
         return chosen
 
 
@@ -128,7 +127,7 @@ CAPTION_FORMATS = {
     "xm3600": Format("viscon.corpora.xm3600:read_xm3600", {MAIN: ["captions.jsonl"]}),
 }
 
-_OWN_READER = Format("viscon.corpora.own_reader:read_with_own_reader")
+_OWN_READER = Format("viscon.corpora.own_reader:read_with_own_reader", as_is=True)
 
 
 def caption_format(name: str) -> Format:

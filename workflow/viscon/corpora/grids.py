@@ -16,7 +16,7 @@ from viscon.corpora.members import Member
 from viscon.corpora.records import Options
 from viscon.corpora.text import decode, filled_lines, parse_json
 
-_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_JSON_START = re.compile(r'(?:\s*+(?:#|//|```).*\n)*+\s*+(?:\[\s*+)?\{\s*+"')  # remarks before it are refused as JSON
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _FLOAT32_EXACT_BELOW = 2**24
 

@@ -79,9 +79,11 @@ def find_columns(cells: Sequence[str], chosen: Chosen, place: str) -> Columns:
 
 
 def no_header(label: str, first_line: str, chosen: Chosen) -> UserError:
+    if not first_line.strip():
+        return UserError(f"{label} is empty. Check `path`.")
     picture, caption = chosen.get("image_id", "image_id"), chosen.get("caption", "caption")
     return UserError(
-        f"{label}, line 1: found no header with columns for pictures ({picture}) and captions ({caption}); the table "
+        f"{label}, line 1: found no header with columns for pictures ({picture}) and captions ({caption}); it "
         f"begins {first_line[:100]!r}. Add a header, or set `columns: {{image_id: ..., caption: ...}}` or `delimiter`."
     )
 

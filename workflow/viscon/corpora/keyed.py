@@ -10,7 +10,10 @@ from viscon.corpora.members import Member, Members
 from viscon.corpora.records import TRANSLATED, Caption, Options
 from viscon.corpora.text import filled_lines, read_text
 
-KEYED_LINE = re.compile(r"\s*(?P<picture>[^\s#]+)(?:#(?P<tag>[a-z]+))?#(?P<number>[0-9]+)(?:\s(?P<text>.*))?")
+KEYED_LINE = re.compile(
+    r'\s*+(?P<quote>"?)(?P<picture>[^\s#"]++)(?:#(?P<tag>[a-z]+))?#(?P<number>[0-9]+)(?P=quote)(?:\s(?P<text>.*))?'
+)
+_ENCLOSED = re.compile(r'\s*+"((?:[^"]|"")*+)"\s*+')
 _TAGS = {
     "enc": "English",
     "zhc": "written in Chinese",
@@ -29,7 +32,10 @@ class Keyed(NamedTuple):
 
 def keyed_lines(text: str, label: str, tag: str | None = None) -> Iterator[Keyed]:
     """`tag` is the one of Flickr8k-CN's kinds of caption that may appear."""
-    for number, line in filled_lines(text):
+    lines = list(filled_lines(text))
+    if len(lines) > 1 and all(len(line.strip().split("\t")) > 2 for _, line in lines):
+        raise UserError(f"{label}, line {lines[0][0]}: a third column follows the captions. Remove it.")
+    for number, line in lines:
         place = f"{label}, line {number}"
         parts = KEYED_LINE.fullmatch(line)
         if parts is None:
@@ -42,7 +48,13 @@ def keyed_lines(text: str, label: str, tag: str | None = None) -> Iterator[Keyed
                 f"{place}: this caption is {_TAGS.get(parts['tag'], 'of an unknown kind')} (#{parts['tag']}), "
                 "which this corpus does not expect here. Give the corpus's folder as `path`."
             )
-        yield Keyed(place, parts["picture"], parts["number"], parts["text"] or "")
+        yield Keyed(place, parts["picture"], parts["number"], unquoted(parts["text"] or "", bool(parts["quote"])))
+
+
+def unquoted(caption: str, always: bool = False) -> str:
+    """The publishers never enclose a caption, but a spreadsheet program does if it has quotation marks."""
+    enclosed = _ENCLOSED.fullmatch(caption) if always or '""' in caption else None
+    return enclosed[1].replace('""', '"') if enclosed else caption
 
 
 def read_flickr8kcn(members: Members, options: Options) -> Iterator[Caption]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 
 from viscon.core.errors import UserError
 
@@ -55,9 +56,23 @@ def listed_code(word: str) -> str | None:
 
 def language_code(text: str) -> str:
     """`en` for en, EN, en-US, eng or English. A code that is not listed here is kept."""
-    word = _VARIETY.sub("", unicodedata.normalize("NFC", text).strip().lower())
+    word = _VARIETY.sub("", unicodedata.normalize("NFKC", text[:100]).strip().lower().removesuffix("."))
     if word in _CODES:
         return _CODES[word]
     if (tag := _TAG.fullmatch(word)) and tag[1] not in _NO_LANGUAGE:
         return _CODES.get(tag[1], tag[1])
     raise UserError(f"'{text[:40]}' is not a language that viscon knows by name. Write its ISO 639 code, such as en.")
+
+
+def own_spellings(languages: Mapping[str, Mapping[str, str]]) -> dict[str, str]:
+    """The codes and names of the config's `languages` that language_code would not lead to, such as pt-BR."""
+    spellings = {}
+    for code, entry in languages.items():
+        for spelling in (code, entry.get("name", code)):
+            try:
+                if language_code(spelling) == code:
+                    continue
+            except UserError:
+                pass
+            spellings[spelling.lower()] = code
+    return spellings

@@ -6,6 +6,7 @@ CAPTION_CHARACTERS = 10_000
 ID_CHARACTERS = 255
 CAPTION_FILE_BYTES = 1000 * MB  # after unpacking
 BOX_FILE_BYTES = 10_000 * MB  # streamed, so it may be larger
+JSON_ITEM_CHARACTERS = 50 * MB  # one annotation of such a file
 WORKBOOK_BYTES = 250 * MB  # after unpacking
 
 UNPACKED_BYTES = 200_000 * MB

@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -55,7 +54,7 @@ Members = dict[str, list[Member]]  # by role
 def plain_member(path: Path) -> Member:
     with reading(path):
         size = path.stat().st_size
-    return Member(os.path.abspath(path), str(path), size, partial(path.open, "rb"))  # noqa: PTH100
+    return Member(os.path.abspath(path), str(path), size, lambda: path.open("rb"))  # noqa: PTH100
 
 
 @contextmanager
@@ -64,7 +63,7 @@ def open_members(sources: Sequence[Path], folders: Sequence[str], format: Format
     with ExitStack() as archives:
         named, found = [], []
         for source in sources:
-            if is_archive(source.name):
+            if is_archive(source.name) and not format.as_is:
                 entries = archives.enter_context(open_archive(source))
                 found += [
                     Member(f"{source}/{entry.name}", f"{entry.name} in {source}", entry.size, entry.open)

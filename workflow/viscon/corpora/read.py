@@ -22,7 +22,7 @@ from viscon.corpora.formats import OBJECT_FORMATS, Format, caption_format
 from viscon.corpora.members import open_members
 from viscon.corpora.records import ORIGINAL, TRANSLATED, Caption, Options
 
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]|\x1b\\[[0-9;]*m")  # and terminal colours
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
@@ -58,6 +58,7 @@ def read_captions(
     """The CAPTIONS and the DROPPED rows of a corpus. Neither depends on the order of its lines."""
     layout = caption_format(format)
     with open_members(sources, folders, layout) as members:
+        logging.info("reading %s", ", ".join([member.label for files in members.values() for member in files][:30]))
         kept, dropped = _tabulate(corpus, _reader(layout)(members, options), options)
     if kept.is_empty():
         raise UserError(f"{', '.join(map(str, [*sources, *folders]))} holds no caption. Check `path` and `format`.")
@@ -68,12 +69,13 @@ def read_objects(
     sources: Sequence[Path], out: Path, collection: str, format: str, folders: Sequence[str] = (), content: str = ""
 ) -> None:
     layout = OBJECT_FORMATS[format]
-    canonical = cache(partial(image_id, collection))
+    place = ", ".join(map(str, [*sources, *folders]))
+    picture, name = cache(partial(_picture_id, collection, place=place)), cache(partial(clean, place=place))
     with open_members(sources, folders, layout) as members:
         boxes = _reader(layout)(members, Options(collection))
-        frame = OBJECTS.frame((collection, canonical(box.picture), box.class_name, box.is_crowd) for box in boxes)
+        frame = OBJECTS.frame((collection, picture(box.picture), name(box.class_name), box.is_crowd) for box in boxes)
     if frame.is_empty():
-        raise UserError(f"{', '.join(map(str, [*sources, *folders]))} holds no box. Check `path` and `format`.")
+        raise UserError(f"{place} holds no box. Check `path` and `format`.")
     OBJECTS.write(frame.sort(pl.all()), out)
     logging.info("%d boxes in %d pictures", len(frame), frame["image_id"].n_unique())
 
@@ -92,6 +94,13 @@ def clean(text: str, place: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
+def _picture_id(collection: str, name: str, place: str) -> str:
+    picture = image_id(collection, name)
+    if not 0 < len(picture) <= limits.ID_CHARACTERS or _CONTROL.search(picture) or _HALF_CHARACTER.search(picture):
+        raise UserError(f"{place}: {name[:60]!r} cannot be a picture's name. Correct it.")
+    return picture
+
+
 def _reader(layout: Format) -> Any:
     module, name = layout.reader.split(":")
     return getattr(importlib.import_module(module), name)
@@ -99,13 +108,13 @@ def _reader(layout: Format) -> Any:
 
 def _tabulate(corpus: str, captions: Iterable[Caption], options: Options) -> tuple[pl.DataFrame, pl.DataFrame]:
     collection = options.collection
-    canonical = cache(partial(image_id, collection))
+    ids: dict[str, str] = {}
     kept, dropped = [], []
     seen: Counter[str] = Counter()
     for caption in captions:
-        picture, text = canonical(caption.picture), clean(caption.text, caption.place)
-        if not 0 < len(picture) <= limits.ID_CHARACTERS or not "".join(picture.split(" ")).isprintable():
-            raise UserError(f"{caption.place}: {caption.picture[:60]!r} cannot be a picture's name. Correct it.")
+        if caption.picture not in ids:
+            ids[caption.picture] = _picture_id(collection, caption.picture, caption.place)
+        picture, text = ids[caption.picture], clean(caption.text, caption.place)
         language = caption.language or options.languages[0]
         # Made from the text, so that it outlives a change of order or of file format.
         digest = hashlib.blake2b(text.encode(), digest_size=4).hexdigest()

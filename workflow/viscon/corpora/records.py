@@ -14,6 +14,7 @@ class Options:
 
     collection: str
     languages: Sequence[str] = ()  # empty where the file must say
+    own_languages: Mapping[str, str] = field(default_factory=dict)  # lower-case spelling to code
     encoding: str | None = None
     columns: Mapping[str, str | list[str]] = field(default_factory=dict)
     delimiter: str | None = None

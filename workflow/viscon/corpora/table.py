@@ -41,6 +41,7 @@ class _RowReader:
         self._header = [name.strip() for name in header]
         self._columns: Columns = find_columns(header, options.columns, place)
         self._language = options.languages[0] if options.languages else None
+        self._own_languages = options.own_languages
         self._is_delimited = is_delimited
         self._width = max(position for position, name in enumerate(self._header) if name) + 1
         self._match = cache(IdMatcher(options.collection, options.picture_names).match)
@@ -124,7 +125,7 @@ class _RowReader:
 
     def _one_language(self, of_column: str | None, stated: str, place: str) -> str:
         try:
-            of_row = _language_code(stated) if stated else None
+            of_row = (self._own_languages.get(stated.lower()) or _language_code(stated)) if stated else None
         except UserError as error:
             raise UserError(f"{place}: {error}") from None
         named = sorted(set(filter(None, (of_column, of_row, self._language))))

@@ -20,7 +20,7 @@ _MARKS = (
 )
 # Not str.splitlines, which also splits at characters that may stand inside a caption.
 _LINE_END = re.compile(r"\r+\n|\r")
-_KINDS = {dict: "an object", list: "a list", str: "text"}
+_KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "text"}
 
 
 def declared_encoding(start: bytes) -> str | None:

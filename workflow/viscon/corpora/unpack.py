@@ -1,10 +1,7 @@
-"""The steps that unpack an archive of pictures and list the pictures of folders."""
+"""The step that unpacks an archive of pictures."""
 
-import json
 import logging
-import os
 import shutil
-from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 from viscon.core.errors import UserError
@@ -47,15 +44,3 @@ def _write(entry: Entry, target: Path, archive: Path) -> None:
             if error.errno is None:  # a fault of the archive, not of the disk
                 raise
             raise UserError(f"{entry.name!r} in {archive} cannot be written: {error.strerror}.") from error
-
-
-def list_picture_names(out: Path, folders: Sequence[str]) -> None:
-    names: set[str] = set()
-    visited: set[str] = set()
-    for folder in folders:
-        for parent, subfolders, files in os.walk(folder, followlinks=True):
-            is_new = os.path.realpath(parent) not in visited
-            visited.add(os.path.realpath(parent))
-            subfolders[:] = [name for name in subfolders if is_new and not name.startswith((".", "__MACOSX"))]
-            names.update(filter(is_picture_name, files))
-    out.write_text(json.dumps(sorted(names)))

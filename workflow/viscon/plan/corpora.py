@@ -10,38 +10,19 @@ from typing import Any
 from viscon.core.errors import UserError, unknown_name
 from viscon.core.files import value_digest
 from viscon.core.ids import has_release_names
-from viscon.corpora.formats import CAPTION_FORMATS, OBJECT_FORMATS, TRANSLATED, caption_format, is_archive
-from viscon.corpora.language_codes import language_code
+from viscon.corpora.formats import CAPTION_FORMATS, TRANSLATED, caption_format
+from viscon.corpora.language_codes import language_code, own_spellings
+from viscon.plan.boxes import configured_boxes, published_boxes
 from viscon.plan.catalogue import catalogue, resource
-from viscon.plan.locate import Located, content_digest, listed_names
+from viscon.plan.locate import Located
 from viscon.plan.pictures import PictureSource, picture_source
-from viscon.plan.sources import Sources
+from viscon.plan.sources import Reading, Sources
 from viscon.plan.study import SHARED, Study
 
 _CAPTIONS_PER_SHARD = 50_000
 _BYTES_PER_CAPTION = 60
 _COMPRESSION = 5
 _TABLE_OPTIONS = ("columns", "delimiter", "quoted", "sheet", "translated")
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A job that reads captions or boxes."""
-
-    name: str
-    key: str
-    collection: str
-    located: Located
-    options: dict[str, Any]
-    code: list[str | Path]
-
-    @property
-    def sources(self) -> list[str]:
-        return self.located.files
-
-    def settings(self) -> dict[str, Any]:
-        content = content_digest((*self.located.files, *self.located.loose))
-        return {"collection": self.collection, "folders": self.located.folders, "content": content, **self.options}
 
 
 @dataclass(frozen=True)
@@ -69,6 +50,7 @@ class CorporaPlan:
         self._study = study
         self.sources = Sources(study)
         config = study.config
+        self._own_languages = own_spellings(config["languages"])
         _refuse_repeats("corpora", "name", [spec["name"] for spec in config["corpora"]])
         _refuse_repeats("images", "collection", [spec["collection"] for spec in config["images"]])
 
@@ -82,13 +64,17 @@ class CorporaPlan:
         usual = [language for language in resource("languages") if language in present]
         self.languages: list[str] = usual + sorted(present.keys() - set(usual))
 
-        configured = [self._boxes(spec) for spec in config["objects"]]
+        configured = [configured_boxes(spec, self.sources) for spec in config["objects"]]
         _refuse_repeats("objects", "collection", [boxes.collection for boxes in configured])
         for boxes in configured:
             if boxes.collection not in collections:
                 raise UserError(f"objects: {unknown_name('collection', boxes.collection, collections)}")
-        found = filter(None, map(self._boxes_beside, config["corpora"], self.corpora))
-        self._objects = {boxes.collection: boxes for boxes in (*found, *configured)}
+        found = [
+            published_boxes(_entry(spec)["objects"], corpus, "path" in spec, self.sources)
+            for spec, corpus in zip(config["corpora"], self.corpora, strict=True)
+            if "objects" in _entry(spec)
+        ]
+        self._objects = {boxes.collection: boxes for boxes in (*found, *configured) if boxes}
         self.objects = {name: f"{SHARED}/objects/{boxes.key}.parquet" for name, boxes in self._objects.items()}
 
     def corpus(self, key: str) -> Corpus:
@@ -109,10 +95,14 @@ class CorporaPlan:
         """All downloads asked for so far, the unpacked pictures, and the stand-ins for what is absent."""
         return [*self.sources.downloads, *self.sources.archives, *self.sources.absent]
 
-    @property
-    def picture_names(self) -> list[str]:
-        """The listings of picture folders, which a rescan must make again."""
-        return sorted({path for corpus in self.corpora for path in corpus.picture_names})
+    def listings(self) -> list[dict[str, Any]]:
+        """Each table whose ids are matched against picture names, for a rescan."""
+        return [
+            {"collection": source.collection, "folders": source.folders, "names": names, "captions": corpus.captions()}
+            for corpus in self.corpora
+            for source in self.pictures
+            if (names := source.names) in corpus.picture_names
+        ]
 
     def _corpus(self, spec: Mapping[str, Any]) -> Corpus:
         name, collection, entry = spec["name"], _collection(spec), _entry(spec)
@@ -130,6 +120,8 @@ class CorporaPlan:
         options.pop("translated", None)
         if "language" in spec or not is_table:
             options["languages"] = original
+        if is_table and self._own_languages:
+            options["own_languages"] = self._own_languages
         code: list[str | Path] = [format.reader.partition(":")[0]]
         if own_reader:
             reader = self._study.data_path(format_name)
@@ -165,42 +157,20 @@ class CorporaPlan:
     def _languages(
         self, spec: Mapping[str, Any], entry: Mapping[str, Any], is_table: bool
     ) -> tuple[list[str], list[str]]:
-        added = list(self._study.config.get("languages", {}))
+        added = list(self._study.config["languages"])
         given = [spec["language"]] if "language" in spec else spec.get("languages")
-        original = _codes(spec, given or entry.get("languages") or [*resource("languages"), *added])
+        original = self._codes(spec, given or entry.get("languages") or [*resource("languages"), *added])
         if is_table:
-            return original, _codes(spec, spec.get("translated", entry.get("translated", [])))
+            return original, self._codes(spec, spec.get("translated", entry.get("translated", [])))
         return original, original if "translated" in entry else []
 
-    def _boxes(self, spec: Mapping[str, Any]) -> Reading:
-        name, entry = spec["name"], catalogue("objects").get(spec["name"], {})
-        if not entry and not {"path", "collection"} <= spec.keys():
-            refusal = unknown_name("name", name, catalogue("objects"))
-            raise UserError(f"objects: {refusal} Boxes of your own need `path` and `collection`.")
-        format_name = spec.get("format") or entry.get("format", name if entry else "coco")
-        if format_name not in OBJECT_FORMATS:
-            raise UserError(f"The boxes '{name}': {unknown_name('format', format_name, OBJECT_FORMATS)}")
-        located = self.sources.files(f"The boxes '{name}'", spec, entry, OBJECT_FORMATS[format_name])
-        return _box_reading(name, spec.get("collection") or entry["collection"], format_name, located)
-
-    def _boxes_beside(self, spec: Mapping[str, Any], corpus: Corpus) -> Reading | None:
-        """The boxes that are published with a corpus, if its copy has them."""
-        name = _entry(spec).get("objects")
-        if name is None:
-            return None
-        if "path" not in spec:
-            return self._boxes({"name": name, "collection": corpus.collection})
-        files = []
-        for source in map(Path, corpus.sources):
-            beside = source.with_name(source.name.replace("captions_", "instances_"))
-            if str(source) in self.sources.absent:
-                files.append(str(source))
-            elif is_archive(source.name):
-                if any(OBJECT_FORMATS["coco"].select(listed_names(str(source)) or []).values()):
-                    files.append(str(source))
-            elif beside != source and beside.is_file():
-                files.append(str(beside))
-        return _box_reading(name, corpus.collection, "coco", Located(files)) if files else None
+    def _codes(self, spec: Mapping[str, Any], languages: Iterable[str]) -> list[str]:
+        try:
+            return list(
+                dict.fromkeys(self._own_languages.get(name.lower()) or language_code(name) for name in languages)
+            )
+        except UserError as error:
+            raise UserError(f"The corpus '{spec['name']}' in the config: {error}") from None
 
 
 def _entry(spec: Mapping[str, Any]) -> dict[str, Any]:
@@ -229,13 +199,6 @@ def _check_options(spec: Mapping[str, Any], format_name: str, is_table: bool) ->
             raise UserError(f"The corpus '{spec['name']}': `{key}` is for the format table, not {format_name}.")
 
 
-def _codes(spec: Mapping[str, Any], languages: Iterable[str]) -> list[str]:
-    try:
-        return list(dict.fromkeys(map(language_code, languages)))
-    except UserError as error:
-        raise UserError(f"The corpus '{spec['name']}' in the config: {error}") from None
-
-
 def _size(located: Located, published: int | None) -> int:
     """A rough count of captions: the catalogue's, or fewer where the local files are too small for it."""
     files = [Path(file) for file in located.files]
@@ -245,12 +208,6 @@ def _size(located: Located, published: int | None) -> int:
     size = sum(file.stat().st_size * (_COMPRESSION if file.suffix in packed else 1) for file in files)
     estimate = size // _BYTES_PER_CAPTION + 1
     return min(published, 2 * estimate) if published else estimate
-
-
-def _box_reading(name: str, collection: str, format_name: str, located: Located) -> Reading:
-    key = f"{name}-{value_digest([collection, format_name, located.files, located.folders])}"
-    module = OBJECT_FORMATS[format_name].reader.partition(":")[0]
-    return Reading(name, key, collection, located, {"format": format_name}, [module])
 
 
 def _refuse_repeats(section: str, key: str, values: list[str]) -> None:

@@ -6,12 +6,12 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 
 from viscon.core.errors import UserError
 from viscon.core.ids import is_picture_name
-from viscon.corpora.formats import MAIN, SEARCH_DEPTH, Format, is_archive, is_clutter
+from viscon.corpora.formats import MAIN, SEARCH_DEPTH, TABLE_SUFFIXES, Format, is_archive, is_clutter
 from viscon.plan.study import SHARED
 
 _WHOLE_BYTES = 2**27
@@ -26,6 +26,10 @@ class Located:
     folders: list[str] = field(default_factory=list)
     loose: tuple[str, ...] = ()
     roles: frozenset[str] | None = None  # None: not known before reading
+
+    @cached_property
+    def content(self) -> str:
+        return content_digest([*self.files, *self.loose])
 
     def has(self, role: str) -> bool:
         return self.roles is None or role in self.roles
@@ -65,8 +69,7 @@ def listed_names(file: str) -> list[str] | None:
     return None
 
 
-@cache
-def content_digest(files: tuple[str, ...]) -> str:
+def content_digest(files: Iterable[str]) -> str:
     """A digest of the user's files. Snakemake alone overlooks a file that is replaced by an older one."""
     digest = hashlib.sha256()
     for file in sorted(file for file in files if not file.startswith(f"{SHARED}/")):
@@ -106,7 +109,10 @@ def _with_companions(file: Path, format: Format) -> list[str]:
 
 def _in_folder(folder: Path, format: Format, archive_names: Iterable[str] = ()) -> list[str]:
     if not format.files:
-        raise UserError(f"{folder} is a folder, but a file is needed.")
+        tables = [path for path in _candidates(folder, format, depth=0) if path.lower().endswith(TABLE_SUFFIXES)]
+        if len(tables) != 1 or format.as_is:
+            raise UserError(f"{folder} is a folder with {len(tables)} tables, but the path of one file is needed.")
+        return tables
     candidates = _candidates(folder, format, SEARCH_DEPTH)
     selected = _select(candidates, format)
     if selected[MAIN]:
@@ -127,7 +133,7 @@ def _select(paths: list[str], format: Format) -> dict[str, list[str]]:
 def _candidates(folder: Path, format: Format, depth: int) -> list[str]:
     files, subfolders, pictures = set(), [], 0
     for entry in _entries(str(folder)):
-        if entry.name.startswith(".") or is_clutter(f"{entry.name}/"):
+        if entry.name.startswith((".", "~$")) or is_clutter(f"{entry.name}/"):
             continue
         if is_picture_name(entry.name):
             pictures += 1

@@ -1,18 +1,27 @@
 """Stops a run before its first job if something that it needs cannot be had."""
 
 import http.client
+import os
 import ssl
 import urllib.error
 import urllib.request
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from viscon.core.errors import UserError
+from viscon.core.locations import home
 from viscon.plan.catalogue import Download
 from viscon.plan.corpora import CorporaPlan
 
 _TIMEOUT = 15
 _REFUSED = (401, 403, 404, 410, 451)
+_HUB = "https://huggingface.co"
+# By folder: what it holds, the variable that names a mirror, and the setting for a local copy.
+_MODELS = {
+    "vision": ("The encoders' weights", "HF_ENDPOINT", "the encoder's `path`"),
+    "stanza": ("Stanza's models", "STANZA_RESOURCES_URL", "`languages.CODE.stanza`"),
+}
 
 
 def check_sources(corpora: CorporaPlan, needed_outputs: Iterable[object]) -> None:
@@ -20,7 +29,8 @@ def check_sources(corpora: CorporaPlan, needed_outputs: Iterable[object]) -> Non
     needed = set(map(str, needed_outputs))
     problems = [message for path, message in corpora.sources.absent.items() if path in needed]
     with ThreadPoolExecutor(max_workers=16) as pool:
-        problems += filter(None, pool.map(_problem, pending_downloads(corpora, needed)))
+        models = pool.map(_model_problem, _model_folders(needed))
+        problems += filter(None, [*pool.map(_problem, pending_downloads(corpora, needed)), *models])
     if problems:
         raise UserError("Nothing was started, because these are missing:\n" + "\n".join(f"- {p}" for p in problems))
 
@@ -38,6 +48,25 @@ def _problem(download: Download) -> str | None:
     # Some servers refuse HEAD, and a connection may fail once.
     fault = _fault(download.url, "HEAD") and _fault(download.url, "GET")
     return f"{download.name} cannot be reached ({fault}). {download.remedy}" if fault else None
+
+
+def _model_folders(needed: set[str]) -> list[Path]:
+    """The folders, one per kind, into which other stages are about to fetch models."""
+    models = home() / "models"
+    inside = (path.relative_to(models) for path in map(Path, needed) if path.is_relative_to(models))
+    return sorted({models / path.parts[0] for path in inside} & {models / kind for kind in _MODELS})
+
+
+def _model_problem(folder: Path) -> str | None:
+    what, variable, setting = _MODELS[folder.name]
+    host = os.environ.get(variable) or _HUB
+    fault = _fault(host, "HEAD") and _fault(host, "GET")
+    if not fault or fault.startswith("HTTP"):  # any answer will do: the job knows which files it wants
+        return None
+    return (
+        f"{what} cannot be fetched from {host} ({fault}). Run the target `fetch` on a machine with a network and "
+        f"copy its {folder} here, or name a local copy with {setting}."
+    )
 
 
 def _fault(url: str, method: str) -> str | None:

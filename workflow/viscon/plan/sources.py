@@ -1,6 +1,8 @@
 """Where the files of a study come from: downloads, unpacked archives, or nowhere yet."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from viscon.core.errors import UserError, unknown_name
@@ -9,6 +11,26 @@ from viscon.corpora.formats import Format
 from viscon.plan.catalogue import Download, known_downloads
 from viscon.plan.locate import Located, locate
 from viscon.plan.study import SHARED, Study
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A job that reads captions or boxes."""
+
+    name: str
+    key: str
+    collection: str
+    located: Located
+    options: dict[str, Any]
+    code: list[str | Path]
+
+    @property
+    def sources(self) -> list[str]:
+        return self.located.files
+
+    def settings(self) -> dict[str, Any]:
+        content = self.located.content
+        return {"collection": self.collection, "folders": self.located.folders, "content": content, **self.options}
 
 
 class Sources:

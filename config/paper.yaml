@@ -1,0 +1,29 @@
+# The whole paper: nine corpora, Stanza, four encoders.
+#   ./run --cores 8 --configfile config/paper.yaml
+# What has no `path` is downloaded. AIC-ICC and Flickr30k's pictures must be obtained by hand: the run stops before
+# its first job and says how. docs/corpora.md shows how to name copies that you already have.
+study: paper
+corpora:
+  - { name: pascal }
+  - { name: coco }
+  - { name: flickr30k }
+  - { name: multi30k }
+  - { name: flickr8kcn }
+  - { name: aic }
+  - { name: cococn }
+  - { name: yjcaptions }
+  - { name: stair }
+images:
+  - { collection: pascal }
+  - { collection: coco }
+  - { collection: flickr }
+  - { collection: aic }
+objects:
+  - { name: flickr30k_entities }
+properties: [num, neg, pass, tran, verb]
+skip_properties:
+  ja: [neg, pass, tran, verb] # the paper has only numerals and quantifiers for Japanese
+literal_rules: true
+parser: stanza
+encoders: [none, imagenet, moco, clip]
+table5_encoders: [moco]

@@ -1,0 +1,38 @@
+import json
+import random
+import subprocess
+import sys
+
+import pytest
+
+from viscon.core.schemas import OBJECTS
+from workflows import ROOT
+
+BOXES = 605_000  # about as many as COCO's train2014 has
+READ = """
+import resource, sys
+from pathlib import Path
+from viscon.corpora.read import read_objects
+read_objects([Path(sys.argv[1])], Path(sys.argv[2]), "coco", "coco")
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (10**6 if sys.platform == "darwin" else 1000))
+"""
+
+
+@pytest.mark.slow
+def test_a_large_instances_file_is_streamed(tmp_path):
+    rng = random.Random(0)
+    outline = json.dumps([[round(rng.uniform(0, 640), 2) for _ in range(60)]])
+    with (tmp_path / "instances.json").open("w") as stream:
+        stream.write('{"annotations": [')
+        for number in range(BOXES):
+            box = f'"image_id": {number // 7}, "category_id": 1, "iscrowd": 0, "bbox": [1.5, 2.5, 30.25, 40.75]'
+            stream.write(f'{"," if number else ""}{{"segmentation": {outline}, {box}, "id": {number}}}')
+        stream.write('], "categories": [{"id": 1, "name": "dog"}]}')
+    size = (tmp_path / "instances.json").stat().st_size // 10**6
+    command = [sys.executable, "-c", READ, tmp_path / "instances.json", tmp_path / "boxes.parquet"]
+    peak = int(subprocess.run(command, cwd=ROOT / "workflow", check=True, capture_output=True).stdout)
+    (tmp_path / "instances.json").unlink()
+    print(f"{size} MB were read with a peak of {peak} MB")
+    assert len(OBJECTS.read(tmp_path / "boxes.parquet")) == BOXES
+    assert size > 300
+    assert peak < 1000
