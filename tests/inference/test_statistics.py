@@ -225,7 +225,7 @@ def test_a_kept_refit_is_reused_until_its_problem_changes(world, tmp_path, monke
 
 
 def test_all_six_networks_learn_and_are_set_beside_the_svm(world, monkeypatch):
-    monkeypatch.setattr(mlp, "LEARNING_RATE", 0.01)
+    monkeypatch.setattr(mlp, "learning_rate", lambda rows: 0.01)
     monkeypatch.setattr(mlp, "MAX_EPOCHS", 8)
     table = world.run("mlp", fit_networks, [("sharp", "en"), ("sharp", "ja")], seed=0)
     fitted = table.filter(language="en")
@@ -236,7 +236,7 @@ def test_all_six_networks_learn_and_are_set_beside_the_svm(world, monkeypatch):
 
 
 def test_a_network_never_sees_its_test_fold_even_to_stop(world, monkeypatch):
-    monkeypatch.setattr(mlp, "LEARNING_RATE", 0.01)
+    monkeypatch.setattr(mlp, "learning_rate", lambda rows: 0.01)
     cell = read_cell(world.cell("sharp", "en"))
     X, y, folds = cell.embedding(cell.predictions), *(cell.predictions[name].to_numpy() for name in ("y", "fold"))
     decisions, epochs = mlp.cross_val_decision(X, y, folds, mlp.ARCHITECTURES[0], seed=0)

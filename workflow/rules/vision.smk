@@ -174,7 +174,7 @@ rule embed_shard:
         **needs(
             mem_mb=8000 if study.has_gpu else 4000,
             minutes=lambda w: vision.shard_size(w.source) / (5000 if study.has_gpu else 500),
-            gpu=study.has_gpu,
+            gpu=True,
         ),
     params:
         **step(

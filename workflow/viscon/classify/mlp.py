@@ -12,10 +12,10 @@ from torch import nn
 
 ACTIVATIONS = {"relu": nn.ReLU, "sigmoid": nn.Sigmoid, "tanh": nn.Tanh}
 WIDTH = 64
-LEARNING_RATE = 1e-4
 BATCH = 50
 HELD_OUT = 0.1  # of each class of the training folds, to decide when to stop
 PATIENCE = 4  # the paper's code stops when the best of the last five epochs is the oldest
+MIN_GAIN = 0.005  # of the held-out loss; on separable data it would fall forever
 MAX_EPOCHS = 100
 
 
@@ -41,6 +41,11 @@ def cross_val_decision(
         with torch.no_grad():
             decisions[folds == fold] = network(rows[folds == fold]).numpy()
     return decisions, epochs
+
+
+def learning_rate(rows: int) -> float:
+    """The paper's 1e-4 from 5,000 training rows. Fewer rows make fewer steps an epoch, so they take longer ones."""
+    return min(max(0.5 / rows, 1e-4), 1e-3)
 
 
 def _split(rows: np.ndarray, y: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -73,8 +78,8 @@ def _train(
     held_out: np.ndarray,
     random: np.random.Generator,
 ) -> int:
-    """Leave the network as it was after the epoch with the lowest held-out loss, and return that epoch."""
-    optimiser = torch.optim.Adam(network.parameters(), lr=LEARNING_RATE, fused=True)
+    """Leave the network as it was after the last epoch that lowered the held-out loss, and return that epoch."""
+    optimiser = torch.optim.Adam(network.parameters(), lr=learning_rate(len(train)), fused=True)
 
     def loss(chosen: torch.Tensor) -> torch.Tensor:
         return nn.functional.binary_cross_entropy_with_logits(network(rows.index_select(0, chosen)), targets[chosen])
@@ -87,7 +92,7 @@ def _train(
             optimiser.step()
         with torch.no_grad():
             current = float(loss(torch.from_numpy(held_out)))
-        if current < best_loss:
+        if current < best_loss - MIN_GAIN:
             best_loss, best_epoch, best_weights = current, epoch, copy.deepcopy(network.state_dict())
         elif epoch - best_epoch >= PATIENCE:
             break

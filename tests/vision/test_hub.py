@@ -1,0 +1,49 @@
+import json
+
+import numpy as np
+import pytest
+import torch
+import yaml
+from PIL import Image
+
+from viscon.core.errors import UserError
+from viscon.core.files import file_digest
+from viscon.core.locations import RESOURCES
+from viscon.vision import hub, pretrained, resnet
+from viscon.vision.embed import embed_files
+
+CPU = torch.device("cpu")
+
+
+@pytest.mark.parametrize(
+    ("names", "fetched"),
+    [
+        ("README.md config.json model.safetensors pytorch_model.bin code.py", "config.json model.safetensors"),
+        ("config.json preprocessor_config.json pytorch_model.bin", None),
+        ("config.json model-1-of-2.safetensors model-2-of-2.safetensors model.safetensors.index.json", None),
+        ("config.json model.onnx", ""),
+    ],
+)
+def test_only_the_config_and_one_form_of_the_weights_are_fetched(names, fetched):
+    assert hub._model_files(names.split()) == (names if fetched is None else fetched).split()
+
+
+@pytest.mark.parametrize("name", ["resnet18.a1_in1kk", "resnte18.a1_in1k"])
+def test_a_misspelt_timm_model_gets_the_nearest_name(tmp_path, name):
+    with pytest.raises(UserError, match=r"Did you mean 'resnet18.a1_in1k'\?$"):
+        hub.fetch_model(tmp_path / "manifest.json", timm=name)
+
+
+@pytest.mark.slow
+def test_the_real_imagenet_a1_gives_timms_own_vectors(tmp_path):
+    entry = yaml.safe_load((RESOURCES / "encoders.yaml").read_text())["imagenet_a1"]
+    hub.fetch_file(entry["hf"], entry["file"], tmp_path / "a1")
+    hub.fetch_model(tmp_path / "manifest.json", timm="resnet50.a1_in1k")
+    manifest = json.loads((tmp_path / "manifest.json").read_text())
+    assert manifest["sha256"]["model.safetensors"] == file_digest(tmp_path / "a1")
+
+    Image.radial_gradient("L").save(tmp_path / "a.jpg")
+    files = [(str(tmp_path / "a.jpg"), file_digest(tmp_path / "a.jpg"))]
+    ours = embed_files(resnet.load([tmp_path / "a1"], CPU), files, CPU, threads=1)
+    theirs = embed_files(pretrained.load([tmp_path / "manifest.json"], CPU), files, CPU, threads=1)
+    assert np.linalg.norm(ours - theirs) < 1e-4 * np.linalg.norm(theirs)
