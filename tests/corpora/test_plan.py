@@ -74,6 +74,12 @@ def test_mistakes_in_the_config(corpus, config, message):
         plan(corpus, **config)
 
 
+def test_braces_in_a_path_are_refused(tmp_path):
+    pack(tmp_path, {"{a}.csv": ""})
+    with pytest.raises(UserError, match="braces"):
+        plan({**TABLE, "path": "{a}.csv"})
+
+
 def test_a_tables_languages():
     assert plan(TABLE).languages == ["en", "de", "zh", "ja"]
     assert plan({**TABLE, "languages": ["French", "jp"]}).languages == ["ja", "fr"]

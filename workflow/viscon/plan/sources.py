@@ -46,6 +46,9 @@ class Sources:
             raise unknown_name("download", name, self._known)
         download = self._known[name]
         self.downloads[download.path] = download
+        link = Path(download.path)
+        if link.is_symlink() and not link.exists():  # the download folder was cleared, and Snakemake would stop
+            link.unlink(missing_ok=True)
         return download.path
 
     def by_folder(self, folder: str) -> Download:
@@ -56,6 +59,7 @@ class Sources:
         return [self._known[name].file for name in entry.get("downloads", [])]
 
     def unpacked(self, archive: str) -> str:
+        _refuse_braces([archive])
         folder = f"{SHARED}/unpacked/{value_digest(archive)}"
         self.archives[folder] = archive
         return folder
@@ -84,9 +88,17 @@ class Sources:
         """The files of a config entry for captions or boxes, given its catalogue entry."""
         if "path" in spec:
             try:
-                return locate(self.paths(spec), format, self.file_names(entry))
+                located = locate(self.paths(spec), format, self.file_names(entry))
             except UserError as error:
                 return Located([self.stand_in(what, str(error), entry)])
+            _refuse_braces(located.files)
+            return located
         if "made" in entry:
             return Located([f"{SHARED}/{entry['made']}"])
         return Located([self.download(name) for name in entry["downloads"]])
+
+
+def _refuse_braces(files: list[str]) -> None:
+    for file in files:
+        if "{" in file:
+            raise UserError(f"{file}: Snakemake takes the braces in this path for a wildcard. Rename it without them.")
