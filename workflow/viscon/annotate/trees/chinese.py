@@ -14,6 +14,7 @@ from viscon.annotate.trees.word_lists import listed
 
 _CLAUSE_ENDS = frozenset("，,。.；;！!？?")
 _NOUNS = frozenset({"NN", "NR", "PN", "NT"})
+_BEFORE_A_VERB = frozenset({"准备", "想", "想要", "试图", "尝试", "开始", "禁止", "跳", "爬", "滑", "倒", "冲", "扑"})
 _AGENT = re.compile(r"[人孩男女员者狗犬猫们]|[先学]生|朋友|少年|姑娘|儿童")
 
 
@@ -38,7 +39,7 @@ def repair(tree: Tree) -> None:
         else:
             verb.upos = "VERB"
             tree.set_root(verb, "conj" if tree.root.upos == "VERB" and tree.root.index > verb.index else "dep")
-            tree.set_object(verb, _object(verb, rest))
+            tree.set_object(verb, _object(verb, rest, _takes_verb(verb, clause[: clause.index(verb)])))
         return
     if clauses and not (tree.root.xpos == "VA" and any(tree.root is clause[-1] for clause in clauses)):
         _root_in_noun(tree, clauses[0])
@@ -74,8 +75,10 @@ def _names_the_picture(clause: Sequence[Word]) -> bool:
         return False
     if clause[-1].text in ("特写", "近景", "远景", "全景"):
         return True
-    is_scene = clause[-1].text not in ("照片", "图片", "镜头", "风景", "景色", "图") or "特写" in clause[-2:][0].text
-    return is_scene and any(word.text == "的" for word in clause[-3:])
+    # These can also be a thing in the scene: 墙上挂着家人的照片.
+    may_be_object = clause[-1].text in ("照片", "图片", "镜头", "风景", "景色", "图")
+    is_whole = clause[-2:][0].text in ("特写", "黑白") or "".join(word.text for word in clause[:2]).startswith("一张")
+    return (is_whole or not may_be_object) and any(word.text == "的" for word in clause[-3:])
 
 
 def _root_in_noun(tree: Tree, words: Sequence[Word]) -> None:
@@ -162,7 +165,7 @@ def _end_of_bare_modifier(clause: Sequence[Word], position: int) -> int | None:
     return position if follows_classifier and clause[position].text not in ("是", "有") else None
 
 
-def _object(verb: Word, rest: Sequence[Word]) -> Word | None:
+def _object(verb: Word, rest: Sequence[Word], takes_verb: bool) -> Word | None:
     """The head of the noun phrase that follows the verb and its complements."""
     if stem(verb.text) in listed("zh", "intransitive_verbs") and not verb.text.endswith(("过", "到", "进", "入")):
         return None
@@ -170,29 +173,27 @@ def _object(verb: Word, rest: Sequence[Word]) -> Word | None:
     while start < len(rest) and rest[start].text != "在" and COMPLEMENT.fullmatch(rest[start].text):
         start += 1
     phrase = rest[start:]
-    if phrase and phrase[0].text == "从" and any(word.text == "的" for word in phrase):  # 抱起从床上下来的孩子
+    if phrase and phrase[0].text in ("从", "用") and any(word.text == "的" for word in phrase) and not takes_verb:
         return phrase[-1]
     if not phrase or phrase[0].xpos in ("P", "CC", "SB", "BA", "MSP", "DER", "DEV") or phrase[0].text == "正在":
         return None
     noun = None
     for position, word in enumerate(phrase):
         if word.upos == "VERB" or word.xpos == "P":
-            modifies = any(later.text == "的" for later in phrase[position:]) and (
-                position > 0 or word.text[0] in "穿戴装带" or rest[0].text == "着" or verb.text.endswith("着")
-            )
-            if noun is None and not modifies:
-                is_activity = word is phrase[-1] and stem(verb.text) in (
-                    "玩",
-                    "进行",
-                    "做",
-                    "练习",
-                    "看",
-                    "观看",
-                    "表演",
-                )
-                return word if is_activity else None
             if noun is not None:
                 break
+            modifies = any(later.text == "的" for later in phrase[position:]) and (position > 0 or not takes_verb)
+            if not modifies:
+                return None if takes_verb or (word.xpos == "P" and not position) else word  # 玩冲浪, 放着煎鸡蛋
         elif word.xpos in _NOUNS or (word is phrase[-1] and word.upos not in ("ADV", "PART", "AUX", "ADP")):
             noun = word
     return noun
+
+
+def _takes_verb(verb: Word, before: Sequence[Word]) -> bool:
+    """Whether a verb right after this one begins a clause, and is not a noun or part of one."""
+    base = stem(verb.text)
+    if base in listed("zh", "placement_verbs"):
+        return not before or not _is_place(before[-1]) or _has_subject(before)
+    is_objectless = any(word.text in ("被", "把", "将") for word in before)
+    return is_objectless or base not in listed("zh", "verbs") or base in _BEFORE_A_VERB

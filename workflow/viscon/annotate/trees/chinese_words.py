@@ -14,7 +14,8 @@ COMPLEMENT = re.compile(r"(?:[着了过满有在向到住起出入进上下成�
 PLACES = frozenset({*"上下里中内外前后旁边间处", "旁边", "中间", "附近", "周围", "两旁", "两侧", "里面", "外面"}).union(
     side + ending for side in "上下前后" for ending in "面方"
 )
-_ACTIVITIES = frozenset({"比赛", "合照", "滑板", "轮滑", "运动", "赛车", "等", "画"})
+_NOUN_ENDINGS = "者员场区池台道馆架器槽间室厅店房"
+_ACTIVITIES = frozenset({"比赛", "合照", "滑板", "轮滑", "运动", "活动", "赛车", "纹身", "等", "画"})
 _FUNCTION_WORDS = {
     "的": ("PART", "DEC"),
     "着": ("AUX", "AS"),
@@ -23,6 +24,7 @@ _FUNCTION_WORDS = {
     "正在": ("ADV", "AD"),
     "正": ("ADV", "AD"),
     "一起": ("ADV", "AD"),
+    "用": ("ADP", "P"),
     "和": ("CCONJ", "CC"),
     "有": ("VERB", "VE"),
     "是": ("AUX", "VC"),
@@ -55,11 +57,11 @@ def stem(text: str) -> str | None:
 def resegment(tree: Tree) -> None:
     words: list[Word] = []
     for word in tree.words:
-        if words and words[-1].text[-1] + word.text in listed("zh", "picture_nouns") and len(word.text) == 1:  # 特 写
+        if words and _is_one_noun(words[-1].text, word.text):
             _join([*words, *tree.words], words[-1], word)
             continue
         after = tree.at(word.index + 1)
-        is_predicate = bool(words) and _leads_to_verb(words[-1]) and after.upos in ("", "PUNCT")
+        is_predicate = bool(words) and _leads_to_verb(words[-1]) and after.text not in (*PLACES, "的")
         first, *others = _pieces(word.text, word.xpos == "VV" or is_predicate)
         words.append(word)
         if others:
@@ -87,6 +89,14 @@ def retag(tree: Tree) -> None:
             word.upos, word.xpos = ("PART", "MSP") if is_complement else ("NOUN", "NN")
 
 
+def _is_one_noun(left: str, right: str) -> bool:
+    """As 特 写 and 自 行车 are."""
+    if (len(right) == 1 and left[-1] + right in listed("zh", "picture_nouns")) or left + right in listed("zh", "nouns"):
+        return len(left + right) > 2 or not stem(left) or left[-1] + right in listed("zh", "picture_nouns")
+    is_cut = len(left) == 1 < len(right) and left not in _FUNCTION_WORDS and left not in PLACES and not stem(left)
+    return is_cut and not stem(right) and _dictionary().get(left + right) == "n"
+
+
 def _join(words: list[Word], word: Word, following: Word) -> None:
     following.attach(word, "dep")
     for other in words:
@@ -111,10 +121,12 @@ def _pieces(text: str, tagged_as_verb: bool) -> tuple[str, ...]:
     tag = _dictionary().get(text)
     if tag is not None or text in _FUNCTION_WORDS:
         # A verb with its object, such as 打球, is a dictionary word.
-        is_phrase = text[0] in listed("zh", "verbs") and _dictionary().get(text[1:], "")[:1] == "n"
-        return (text[0], text[1:]) if is_phrase and (tagged_as_verb or tag in ("v", "l")) else (text,)
+        is_phrase = text[0] in listed("zh", "verbs") and text[-1] not in _NOUN_ENDINGS and _is_object(text[1:])
+        if is_phrase and (tagged_as_verb or tag in ("v", "l")):
+            return (text[0], text[1:])
+        return (text[:-1], text[-1]) if len(text) > 2 and text[-2] in "上里中" and stem(text[-1]) else (text,)  # 天上飞
     is_activity = stem(text[:-1]) or text[:-1] in listed("zh", "verbs_or_nouns")
-    if len(text) > 2 and is_activity and text[-1] in "者员手场板服机车区池台道馆架器槽间鞋":  # 滑雪场
+    if len(text) > 2 and is_activity and text[-1] in _NOUN_ENDINGS + "手板服机车鞋":  # 滑雪场
         return (text,)
     for length in (3, 2, 1):
         for start in range(len(text) - length + 1):
@@ -124,6 +136,23 @@ def _pieces(text: str, tagged_as_verb: bool) -> tuple[str, ...]:
                 rest = (*(_pieces(left, False) if left else ()), middle, *(_pieces(right, False) if right else ()))
                 return (text,) if is_noun and not any(map(stem, rest)) else rest
     return (text,)
+
+
+def _is_object(text: str) -> bool:
+    # The dictionary's tags of single characters are unreliable.
+    return _dictionary().get(text, "")[:1] == "n" or text in (
+        "车",
+        "球",
+        "水",
+        "马",
+        "船",
+        "狗",
+        "鱼",
+        "树",
+        "伞",
+        "门",
+        "菜",
+    )
 
 
 def _tags_alone(text: str) -> tuple[str, str]:
@@ -146,10 +175,11 @@ def _is_verb(tree: Tree, word: Word) -> bool:
             return _leads_to_verb(before) and text in _ACTIVITIES
         return len(text) == 1 and word.xpos == "VV" and (after.text in ("了", "有") or _leads_to_verb(before))
     ends_noun = len(text) == 1 and word.upos != "VERB" and _dictionary().get(before.text + text, "")[:1] == "n"
+    ends_noun = ends_noun and not _leads_to_verb(before)
     begins_noun = text + after.text[:1] in listed("zh", "nouns") or text + after.text[:1] == "滑板"
     if before.text == "的" and (ends_phrase or after.text in PLACES):
         return False
-    if ends_noun or begins_noun or text in ("给", "要", "能", "可以", "用"):
+    if ends_noun or begins_noun or text in ("给", "要", "能", "可以"):
         return False
     precedes_noun = after.xpos in ("NN", "NR") and not stem(after.text) and not COMPLEMENT.fullmatch(after.text)
     if text in listed("zh", "intransitive_verbs") and precedes_noun:
@@ -158,5 +188,5 @@ def _is_verb(tree: Tree, word: Word) -> bool:
         return True
     if COMPLEMENT.fullmatch(text):
         return word.xpos == "VV" and before.upos not in ("VERB", "AUX") and not ends_phrase and after.text != "的"
-    is_expected = before.text in ("正在", "被", "地") or (before.text == "在" and ends_phrase)
+    is_expected = before.text in ("正在", "被", "地") or (_leads_to_verb(before) and ends_phrase)
     return (word.xpos == "VV" or is_expected) and _dictionary().get(text, "")[:1] == "v"

@@ -7,12 +7,15 @@ from viscon.annotate.trees.word_lists import listed
 _SUBORDINATORS = frozenset(
     {"while", "whilst", "as", "because", "although", "if", "so", "after", "before", "until", "like"}
 )
+_TALK = frozenset({"i", "me", "my", "you", "your", "we", "our", "please"})
 _RELATIVES = frozenset({"WDT", "WP", "WP$", "WRB"})
 _PATHS = frozenset({"up", "down", "off", "over", "out", "around", "through", "along", "by", "on", "in"})
 _IN_NOUN_PHRASE = frozenset({"DT", "PDT", "PRP$", "CD", "JJ", "JJR", "JJS", "VBN", "HYPH", "POS", "``", *NOUNS})
 
 
 def repair(tree: Tree) -> None:
+    if not _is_description(tree):
+        return
     retag(tree)
     finite, first_subordinate = _main_finite_verb(tree)
     if finite is None or tree.at(finite.index - 1).xpos == "CC":  # "a boy swings and smiles"
@@ -28,6 +31,14 @@ def repair(tree: Tree) -> None:
     tree.set_root(predicate, "nsubj" if tree.root.upos in NOMINAL and tree.root.index < finite.index else "advcl")
     if predicate.upos == "VERB" and predicate.lemma != "be":
         _repair_object(tree, predicate)
+
+
+def _is_description(tree: Tree) -> bool:
+    """The repairs assume a statement in the third person. Questions, orders and talk are left to the parser."""
+    first, second = tree.at(0), tree.at(1)
+    is_order = first.xpos == "VB" and second.xpos in ("DT", "PRP", "PRP$", "RB", "TO")
+    is_talk = any(word.text.lower() in _TALK for word in tree.words) and not any(w.text == '"' for w in tree.words)
+    return not (is_order or is_talk or tree.words[-1].text == "?")
 
 
 def _main_finite_verb(tree: Tree) -> tuple[Word | None, int]:

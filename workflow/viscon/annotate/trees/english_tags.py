@@ -147,7 +147,7 @@ def _is_past_tense(tree: Tree, word: Word) -> bool:
 
 def _is_noun(tree: Tree, word: Word, agrees: bool) -> bool:
     before, after = tree.at(word.index - 1), tree.at(word.index + 1)
-    if after.text in _ARTICLES or after.xpos == "PRP":
+    if after.text in _ARTICLES or "PRP" in (before.xpos, after.xpos):
         return False
     if word.index == 0 or before.text.lower() in _ARTICLES or (after.lemma == "be" and after.xpos in FINITE):
         return True

@@ -63,10 +63,11 @@ def _retag(tree: Tree) -> None:
 
 
 def _is_adjective(text: str, after: Word) -> bool:
-    """As in "ein sitzender Mann" and "zwei uniformierte Männer": captions have no first person and no past tense."""
+    """As in "ein sitzender Mann" and "zwei uniformierte Männer"."""
     if re.search(r"nde[mnrs]?$", text) and not text.endswith(("binden", "finden", "wenden", "landen")):
         return True
-    return text.endswith("e") and after.upos in ("NOUN", "ADJ", "ADP")
+    is_past_tense = text.endswith("te") and after.upos == "ADP"
+    return text.endswith("e") and after.upos in ("NOUN", "ADJ", "ADP") and not is_past_tense
 
 
 def _is_missed_participle(tree: Tree, word: Word) -> bool:

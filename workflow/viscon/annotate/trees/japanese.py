@@ -80,6 +80,11 @@ def _is_verb(tree: Tree, word: Word) -> bool:
     return word.xpos.startswith("動詞") or (_is_verbal_noun(word) and tree.at(word.index + 1).lemma == "する")
 
 
+def _is_setting(tree: Tree, word: Word) -> bool:
+    around = tree.at(word.index - 1).text + tree.at(word.index + 1).text
+    return word.text in _SETTINGS and around == "をに" and tree.at(word.index + 2).lemma != "する"
+
+
 def _object_mark(tree: Tree, words: Sequence[Word]) -> Word | None:
     """The を that is left for the root when each earlier verb has taken the nearest one."""
     marks: list[Word] = []
@@ -94,7 +99,6 @@ def _object_mark(tree: Tree, words: Sequence[Word]) -> Word | None:
             is_adnominal_passive = ending.lemma in ("れる", "られる") and tree.at(ending.index + 1).text == "た"
             if not (begins_compound or is_intransitive or is_adnominal_passive):
                 del marks[-1:]
-        elif word.text in _SETTINGS and tree.at(word.index - 1).text == "を":
-            if after.text == "に" and tree.at(word.index + 2).lemma != "する":
-                del marks[-1:]
+        elif _is_setting(tree, word):
+            del marks[-1:]
     return marks[-1] if marks else None
