@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from viscon.annotate.trees.chinese_words import COMPLEMENT, PLACES, resegment, retag, stem
+from viscon.annotate.trees.chinese_words import COMPLEMENT, PLACES, may_be_verb, resegment, retag, stem
 from viscon.annotate.trees.tree import Tree, Word
 from viscon.annotate.trees.word_lists import listed
 
@@ -73,7 +73,7 @@ def _names_the_picture(clause: Sequence[Word]) -> bool:
     """As in 男子踩着滑板的特写, where all before 的 describes the last noun."""
     if clause[-1].text not in listed("zh", "picture_nouns") or clause[-1].upos == "VERB":
         return False
-    if clause[-1].text in ("特写", "近景", "远景", "全景"):
+    if clause[-1].text in ("特写", "近景", "远景", "全景") or not any(word.upos == "VERB" for word in clause):
         return True
     # These can also be a thing in the scene: 墙上挂着家人的照片.
     may_be_object = clause[-1].text in ("照片", "图片", "镜头", "风景", "景色", "图")
@@ -88,7 +88,7 @@ def _root_in_noun(tree: Tree, words: Sequence[Word]) -> None:
 
 
 def _main_verb(clause: Sequence[Word]) -> Word | None:
-    """The first verb outside a relative clause; failing that, a 在 that says where the subject is."""
+    """The first verb outside a relative clause; failing that, what follows a subject and 在, or 在 itself."""
     position = 0
     while position < len(clause):
         word = clause[position]
@@ -98,9 +98,10 @@ def _main_verb(clause: Sequence[Word]) -> Word | None:
                 return word
             position = end
         position += 1
-    for position, word in enumerate(clause):
-        if word.text == "在" and _has_subject(clause[:position]) and _is_place(clause[-1]):
-            return word
+    for position, word in enumerate(clause[:-1]):
+        rest = clause[position + 1 :]
+        if word.text in ("在", "正在") and _has_subject(clause[:position]):
+            return word if _is_place(clause[-1]) else next((later for later in rest if may_be_verb(later.text)), word)
     return None
 
 
@@ -136,7 +137,14 @@ def _end_of_relative_clause(clause: Sequence[Word], position: int) -> int | None
     between = [word for word in clause[position + 1 : end] if not COMPLEMENT.fullmatch(word.text)]
     if not between:  # 积雪覆盖的草坪
         return end
-    ends_in_agent = _AGENT.search(clause[-1].text) and end == ends[-1] and between[0].xpos not in ("CD", "M")
+    after = clause[end:]
+    leads_to_verb = any(_is_place(place) and word.upos == "VERB" for place, word in pairwise(after))
+    if before and before[-1].xpos == "P" and leads_to_verb:  # 在有积雪的路边跳跃
+        return end
+    is_counted = bool(before) and before[0].xpos == "CD" and _has_subject(before) and before[-1].text not in "手头嘴身"
+    ends_in_agent = (
+        not is_counted and _AGENT.search(clause[-1].text) and end == ends[-1] and between[0].xpos not in ("CD", "M")
+    )
     if (
         ends_in_agent and verb.text != "有" and not any(_AGENT.search(word.text) for word in before)
     ):  # 游乐场玩游戏的孩子
@@ -161,6 +169,9 @@ def _end_of_relative_clause(clause: Sequence[Word], position: int) -> int | None
 
 def _end_of_bare_modifier(clause: Sequence[Word], position: int) -> int | None:
     """Writers drop 的 after clothes: 一个穿红衣服男人在跑. The verb then comes straight after a classifier."""
+    lacks_subject = position == 0 and "在" in "".join(word.text for word in clause[:2])[1:3]  # 放在架子上蓝色牙刷
+    if lacks_subject and clause[-1].xpos in _NOUNS and not _is_place(clause[-1]):
+        return position
     follows_classifier = position > 0 and clause[position - 1].xpos in ("CD", "M")
     return position if follows_classifier and clause[position].text not in ("是", "有") else None
 

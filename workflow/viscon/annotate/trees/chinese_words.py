@@ -25,6 +25,7 @@ _FUNCTION_WORDS = {
     "正": ("ADV", "AD"),
     "一起": ("ADV", "AD"),
     "用": ("ADP", "P"),
+    "向": ("ADP", "P"),
     "和": ("CCONJ", "CC"),
     "有": ("VERB", "VE"),
     "是": ("AUX", "VC"),
@@ -52,6 +53,14 @@ def stem(text: str) -> str | None:
     """The listed verb that a word is, with or without complements."""
     starts = (text[:length] for length in range(len(text), 0, -1))
     return next((s for s in starts if s in _verbs() and (s == text or COMPLEMENT.fullmatch(text, len(s)))), None)
+
+
+def may_be_verb(text: str) -> bool:
+    return (
+        text in _ACTIVITIES
+        or (_dictionary().get(text, "")[:1] == "v" and text not in listed("zh", "nouns"))
+        or text == "过"
+    )
 
 
 def resegment(tree: Tree) -> None:
@@ -114,8 +123,22 @@ def _leads_to_verb(word: Word) -> bool:
 @lru_cache(maxsize=100_000)
 def _pieces(text: str, tagged_as_verb: bool) -> tuple[str, ...]:
     """The token, cut so that a verb or function word in it stands alone."""
-    if text in ("有人", "有个", "还有", "着手", "着眼", "上装"):  # in the dictionary, but two words in a caption
+    if text in (
+        "有人",
+        "有个",
+        "还有",
+        "只有",
+        "满是",
+        "都是",
+        "全是",
+        "像是",
+        "着手",
+        "着眼",
+        "上装",
+    ):  # two words here
         return tuple(text)
+    if text.endswith("向") and stem(text[:-1]):  # 跑向, so that the direction is no object
+        return (text[:-1], "向")
     if len(text) == 1 or stem(text) or text in listed("zh", "nouns") | listed("zh", "verbs_or_nouns"):
         return (text,)
     tag = _dictionary().get(text)
