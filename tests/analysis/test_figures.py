@@ -1,5 +1,6 @@
 import re
 import warnings
+from itertools import combinations
 
 import numpy as np
 import polars as pl
@@ -107,11 +108,19 @@ def test_only_significant_cells_have_filled_markers(tmp_path, drawn):
         {"language": "en", "accuracy": 70.0, "p_adjusted": 0.01},
         {"language": "en", "property": "neg", "accuracy": 52.0, "p_adjusted": 0.3},
         {"language": "en", "property": "pass", "note": "too few images"},
+        {"language": "ja", "n_images": 0, "note": "too few images"},
     ]
     (figure,), text = drawn(significance.plot, table=statistics_file(tmp_path, "significance", rows))
     dots = [line for line in figure.axes[0].lines if line.get_marker() == "o"]
     assert {line.get_markerfacecolor() == "white": list(line.get_xdata()) for line in dots} == {False: [70], True: [52]}
     assert "too few images" in text
+    assert "Japanese" not in text
+
+
+def test_panels_do_not_overlap_when_a_series_is_empty(tmp_path, drawn):
+    rows = [{"language": code, "accuracy": 70.0, "p_adjusted": 0.01} for code in ("mul", "en", "de", "zh", "ja")]
+    (figure,), _ = drawn(significance.plot, table=statistics_file(tmp_path, "significance", rows))
+    assert not any(a.overlaps(b) for a, b in combinations([axes.get_tightbbox() for axes in figure.axes], 2))
 
 
 def test_the_heat_map_has_training_languages_as_rows(tmp_path, drawn):

@@ -11,7 +11,7 @@ from viscon.core.names import language_name
 from viscon.core.outputs import About, source_line
 from viscon.core.schemas import MULTILINGUAL
 
-TABLE1_NOTE = "A total counts a picture once for each corpus that has it; the study counts it once, as in brackets."
+TABLE1_NOTE = "A total counts a picture once for each corpus and language; the study counts it once, as in brackets."
 TABLE6_NOTE = (
     "On the images described in all of a collection's languages, with 95% intervals. "
     "Corrected: divided by the geometric mean of the two reliabilities. An empty cell is undefined."

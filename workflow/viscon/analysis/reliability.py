@@ -11,7 +11,7 @@ import polars as pl
 
 from viscon.analysis.intervals import Draws, Sums, estimate, ratio, resampled_sums, variance
 from viscon.core.outputs import About, write_csv
-from viscon.core.schemas import SHARES
+from viscon.core.schemas import MULTILINGUAL, SHARES
 
 _COLUMNS = {
     **dict.fromkeys(["language", "property"], pl.String),
@@ -73,7 +73,7 @@ def write_reliability(shares: list[Path], out: Path, properties: list[str], seed
     rows = []
     for name, path in zip(properties, shares, strict=True):
         by_language = SHARES.scan(path).drop("image_id").collect().partition_by("language", as_dict=True)
-        for (language,), images in sorted(by_language.items(), key=lambda item: item[0]):
+        for (language,), images in sorted(by_language.items(), key=lambda item: (item[0] == (MULTILINGUAL,), item[0])):
             counts = images["n_eligible"]
             found = language_reliability(images, seed)
             rows.append((language, name, *found, counts.mean(), len(counts), (counts > 1).sum()))

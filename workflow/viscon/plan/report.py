@@ -138,7 +138,8 @@ class ReportPlan:
             settings["Parser"] = config["parser"]
         if self._corpora.pictures:
             names = [entry if isinstance(entry, str) else entry["name"] for entry in config["encoders"]]
-            settings["Picture encoders"] = f"{', '.join(names)}; the examples are chosen by {self._analysis.encoder}"
+            listed = ", ".join("none (random weights, as a control)" if name == "none" else name for name in names)
+            settings["Picture encoders"] = f"{listed}; the examples are chosen by {self._analysis.encoder}"
         sources = {
             spec["name"]: _credit(catalogue(section).get(spec["name"]))
             for section in ("objects", "corpora")

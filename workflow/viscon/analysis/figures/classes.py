@@ -15,7 +15,8 @@ EXTREMES = 5
 
 def draw(table: pl.DataFrame) -> Figure:
     groups = table.partition_by("property", "collection", "language", as_dict=True)
-    figure, grid = panels(len(groups), 2.3, columns=2 if len(groups) == 4 else 3)
+    lines = min(2 * EXTREMES, max(map(len, groups.values())))
+    figure, grid = panels(len(groups), 0.8 + 0.15 * lines, columns=2 if len(groups) == 4 else 3)
     for axes, ((name, collection, language), rows) in zip(grid, groups.items(), strict=True):
         has_gap = len(rows) > 2 * EXTREMES
         parts = [rows.head(EXTREMES), rows.tail(EXTREMES)] if has_gap else [rows]

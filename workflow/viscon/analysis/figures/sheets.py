@@ -32,6 +32,7 @@ _TOP, _BOTTOM = 66, 795
 _PICTURE, _GAP = 110, 12
 _SIZE, _LEADING = 6.5, 8.6
 _MAX_LINES = 75
+_KEY = "Evidence is highlighted; a grey caption is ineligible."
 _PIECES = re.compile(r"[^\s\u2e80-\uffff]{1,30} ?|. ?")  # a line may break after a word or any CJK character
 
 
@@ -60,6 +61,7 @@ class Line:
     marks: list[tuple[int, int]]
     starts_language: bool
     continues: bool
+    is_eligible: bool = True
 
 
 @dataclass
@@ -77,7 +79,8 @@ def wrap(caption: Row, typeface: Typeface, width: float, starts_language: bool) 
             breaks.append(piece.start())
     for start, end in itertools.pairwise([*breaks, len(text)]):
         marks = [(max(a, start) - start, min(b, end) - start) for a, b in spans if a < end and b > start]
-        yield Line(caption["language"], text[start:end], marks, starts_language and start == 0, start > 0)
+        is_eligible = caption["label"] is not None
+        yield Line(caption["language"], text[start:end], marks, starts_language and start == 0, start > 0, is_eligible)
 
 
 def write_sheet(
@@ -100,7 +103,7 @@ def write_sheet(
         with mpl.rc_context({**STYLE, "font.family": names}), PdfPages(pdf, metadata=PDF_METADATA) as document:
             pages = _paginate(_rows_of_cards(captions, typefaces, paired), paired)
             for number, page in enumerate(pages, start=1):
-                figure, axes = _blank_page(title, f"{source_line(about)} Page {number} of {len(pages)}.")
+                figure, axes = _blank_page(title, f"{_KEY} {source_line(about)} Page {number} of {len(pages)}.")
                 if not page:
                     axes.text(_MARGIN, _TOP, textwrap.fill(f"Nothing to show. {empty}", 110), va="top", size=9)
                 for top, cards in page:
@@ -167,9 +170,18 @@ def _draw_card(axes: Axes, card: Card, left: float, top: float, typefaces: dict[
         typeface, baseline = typefaces[line.language], top + _SIZE + number * _LEADING
         if line.starts_language:
             axes.text(left, baseline, line.language, size=_SIZE - 0.5, color=GREY)
+        colour = "black" if line.is_eligible else "#808080"
         start = left + 16 + 6 * line.continues
         for first, last in line.marks:
             corner = (start + typeface.width(line.text[:first]), baseline - _SIZE * 0.92)
             size = (typeface.width(line.text[first:last]), _SIZE * 1.2)
             axes.add_artist(Rectangle(corner, *size, facecolor="#FFE59A", linewidth=0))
-        axes.text(start, baseline, line.text, size=_SIZE, family=typeface.families, fontfeatures=["-kern", "-liga"])
+        axes.text(
+            start,
+            baseline,
+            line.text,
+            size=_SIZE,
+            color=colour,
+            family=typeface.families,
+            fontfeatures=["-kern", "-liga"],
+        )

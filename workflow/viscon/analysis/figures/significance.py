@@ -25,6 +25,7 @@ LEVEL = 0.05
 
 
 def draw(table: pl.DataFrame) -> Figure | None:
+    table = table.filter(pl.col("n_images").sum().over("language") > 0)  # a table may lack a planned language
     scored = table.drop_nulls("accuracy")
     if scored.is_empty():
         return None

@@ -83,7 +83,7 @@ def shared_legend(figure: Figure, order: Iterable[str], columns: int = 4) -> Non
 def dots_with_intervals(axes: Axes, rows: pl.DataFrame, value: str, at: Sequence[float], **style: Any) -> None:
     """A dot for each row's `value` at the heights `at`, on a line from its ci_low to its ci_high."""
     axes.hlines(at, rows["ci_low"].to_numpy(), rows["ci_high"].to_numpy(), color=style["color"], linewidth=1)
-    axes.plot(rows[value].to_numpy(), at, linestyle="none", clip_on=False, **style)
+    axes.plot(rows[value].to_numpy(), at, linestyle="none", clip_on=False, in_layout=False, **style)
 
 
 def name_rows(axes: Axes, labels: Sequence[str]) -> None:

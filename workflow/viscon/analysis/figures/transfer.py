@@ -17,6 +17,8 @@ def draw(table: pl.DataFrame) -> Figure | None:
     gaps = (table["accuracy"].drop_nulls() - CHANCE).abs().to_numpy()
     if len(gaps) == 0:
         return None
+    present = table.filter(pl.col("n_images") > 0)["test_language"].to_list()  # a table may lack a planned language
+    table = table.filter(pl.col("train_language").is_in(present), pl.col("test_language").is_in(present))
     languages, encoders, names = (in_order(table, column) for column in ("train_language", "encoder", "property"))
     columns = min(len(names) if len(names) > 1 else len(encoders), max(1, 4 * _COLUMNS // max(4, len(languages))))
     figure, grid = panels(len(encoders) * len(names), min(2.6, 6.4 / columns + 0.25), columns=columns)
