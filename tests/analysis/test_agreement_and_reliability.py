@@ -81,12 +81,15 @@ def test_reliability_allows_for_images_with_one_caption_and_ignores_gaps_between
 
 
 def test_reliability_is_empty_where_images_have_one_caption(tmp_path):
-    SHARES.write(pl.concat([shares_of("zh", [0, 1] * 20, 1), shares_of("en", [0, 2] * 20, 2)]), tmp_path / "s.parquet")
+    SHARES.write(
+        pl.concat([shares_of("zh", [0, 1] * 20, [1] * 39 + [2]), shares_of("en", [0, 2] * 20, 2)]),
+        tmp_path / "s.parquet",
+    )
     write_reliability([tmp_path / "s.parquet"], tmp_path / "out.csv", ["num"], 0, ABOUT)
     table = pl.read_csv(tmp_path / "out.csv")
     assert table.select("language", "reliability", "n_images", "n_repeated").rows() == [
         ("en", 1, 40, 40),
-        ("zh", None, 40, 0),
+        ("zh", None, 40, 1),
     ]
 
 

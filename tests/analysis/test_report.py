@@ -90,7 +90,12 @@ def test_the_default_target_leaves_out_what_the_study_has_no_data_for(study):
     comparison = pl.read_csv(folder / "results/comparison.csv").filter(item="table2", quantity="mean_p")
     assert comparison.drop_nulls("ours").select("printed", "ours", "same_data").rows() == [(0.13, 0.75, False)]
 
-    run_workflow(folder, "--report", "snakemake.zip", config=config)
+
+@pytest.mark.slow
+def test_snakemakes_own_report_has_captions(study):
+    folder, config = study
+    run_workflow(folder, "results/table1.csv", config=config)
+    run_workflow(folder, "results/table1.csv", "--report", "snakemake.zip", config=config)
     with zipfile.ZipFile(folder / "snakemake.zip") as archive:
         assert "Only original captions enter the study" in archive.read("snakemake/report.html").decode()
 

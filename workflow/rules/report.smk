@@ -4,7 +4,6 @@ with planning():
     page = ReportPlan(study, corpora, annotation, cells, analysis)
 
 
-# An include does not pass its default target on: the Snakefile must end with `workflow.default_target = "all"`.
 rule all:
     default_target: True
     input:

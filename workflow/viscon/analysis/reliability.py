@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from viscon.analysis.intervals import Draws, Sums, estimate, ratio, resampled_sums, variance
+from viscon.analysis.intervals import MIN_IMAGES, Draws, Sums, estimate, ratio, resampled_sums, variance
 from viscon.core.outputs import About, write_csv
 from viscon.core.schemas import MULTILINGUAL, SHARES
 
@@ -43,7 +43,7 @@ def noise_and_total(sums: Sums, prefix: str = "") -> tuple[Draws, Draws]:
     single_total = np.nan_to_num(single * variance(single_p, single_p, single))
     noise = sums[prefix + "noise"] + np.where(single_total > 0, noisy_share * single_total, 0)
     total = ratio(images**2, images - 1) * variance(p, sums[prefix + "pp"], images)
-    return np.where(repeated > 0, noise, np.nan), total
+    return noise if repeated[0] >= MIN_IMAGES else noise * np.nan, total
 
 
 def reliability_of(sums: Sums, prefix: str = "") -> Draws:
@@ -53,7 +53,7 @@ def reliability_of(sums: Sums, prefix: str = "") -> Draws:
 def language_reliability(shares: pl.DataFrame, seed: int) -> tuple[float | None, float | None, float | None]:
     """The reliability within collections, as the classifier's classes are cut, and its interval.
 
-    A collection in which no image has two eligible captions says nothing about it and is left out.
+    A collection in which hardly any image has two eligible captions says nothing about it and is left out.
     """
     terms = reliability_terms(pl.col("p"), pl.col("n_eligible"))
     parts, n_repeated = [], 0
