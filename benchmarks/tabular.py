@@ -1,4 +1,4 @@
-"""Everything from labels to folds, and the corpus analyses, on synthetic tables of the paper's size and ten times it."""
+"""Labels to folds, and the corpus analyses, on synthetic tables of the paper's size and ten times it."""
 
 import logging
 import math

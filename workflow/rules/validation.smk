@@ -38,7 +38,7 @@ rule parse_gold:
         lambda w: conda_env(parsing.step_for(w.language).env)
     threads: 1
     resources:
-        **needs(mem_mb=6000, minutes=30, gpu=parsing.uses_gpu),
+        **needs(mem_mb=6000, minutes=30, gpu=parsing.parser == "stanza"),
     params:
         **step(parsing.function, lambda w: parsing.shard_settings(w.language, w.model, "0", "1")),
     shell:

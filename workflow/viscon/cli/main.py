@@ -12,6 +12,7 @@ from viscon.core.locations import RESOURCES, ROOT
 from viscon.plan.session import planning
 
 STUDY_FILE = "config.yaml"
+_PROFILE = "profiles/slurm/config.yaml"
 
 
 def main() -> None:
@@ -38,9 +39,10 @@ def init(folder: Path) -> None:
         raise UserError(f"{folder / STUDY_FILE} exists and is left as it is. Name another folder.")
     try:
         (folder / "pictures").mkdir(parents=True, exist_ok=True)
-        for file in starter.iterdir():
-            if not (folder / file.name).exists():
-                shutil.copyfile(file, folder / file.name)
+        (folder / _PROFILE).parent.mkdir(parents=True, exist_ok=True)
+        for name, file in [*((file.name, file) for file in starter.iterdir()), (_PROFILE, ROOT / _PROFILE)]:
+            if not (folder / name).exists():
+                shutil.copyfile(file, folder / name)
     except OSError as error:
         raise UserError(f"{folder} cannot be written ({error.strerror}). Name another folder.") from error
     print(
