@@ -188,7 +188,7 @@ def _is_verb(tree: Tree, word: Word) -> bool:
     text = word.text
     if text in listed("zh", "nouns") or (word.xpos == "M" and before.upos in ("NUM", "DET")):
         return False
-    if after.text in ("着", "满"):
+    if after.text in ("着", "满") or (after.text == "向" and text[-1] == "指"):
         return word.upos not in ("ADP", "PUNCT") and text != "对"
     ends_phrase = after.upos in ("", "PUNCT")
     if text[:-1] in listed("zh", "verbs_or_nouns") and text[-1] in "着满有":
