@@ -116,8 +116,8 @@ def _join(words: list[Word], word: Word, following: Word) -> None:
 
 
 def _leads_to_verb(word: Word) -> bool:
-    """在 and a phrase of place stand before a predicate."""
-    return word.text in ("在", "正在", "一起") or word.text in PLACES or word.text[-1:] in PLACES
+    """在, 准备 and a phrase of place stand before a predicate."""
+    return word.text in ("在", "正在", "一起", "准备") or word.text in PLACES or word.text[-1:] in PLACES
 
 
 @lru_cache(maxsize=100_000)

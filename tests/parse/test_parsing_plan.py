@@ -1,0 +1,76 @@
+from pathlib import Path
+
+import pytest
+import yaml
+from annotators import plans
+
+from viscon.core.errors import UserError
+from viscon.plan.code import code_files
+from viscon.plan.session import conda_env
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("VISCON_HOME", str(tmp_path / "home"))
+
+
+def parsing(**config):
+    return plans(**config)[2]
+
+
+def test_a_named_spacy_model_gets_an_env_of_its_own():
+    plan = parsing(languages={"fr": {"spacy": "fr_core_news_md"}})
+    packages = yaml.safe_load(Path(conda_env(plan.step_for("fr").env)).read_text())["dependencies"]
+    assert [name for name in packages if "model" in name] == ["spacy-model-fr_core_news_md=3.8"]
+    assert any(name.startswith("spacy=3.8.") for name in packages)
+    assert plan.step_for("en").env == "spacy"
+
+
+def test_an_override_keeps_the_other_settings_and_moves_the_parses():
+    plan = parsing(languages={"en": {"spacy": "en_core_web_lg"}})
+    assert plan.languages["en"] == {"name": "English", "spacy": "en_core_web_lg", "stanza": "default"}
+    assert plan.key("en") != parsing().key("en")
+
+
+def test_a_models_folder_is_an_input(tmp_path):
+    config = {"languages": {"nl": {"spacy": "models/nl"}}, "data_dir": str(tmp_path)}
+    with pytest.raises(UserError, match=r"languages\.nl\.spacy: .*models/nl has no config\.cfg"):
+        parsing(**config)
+    (tmp_path / "models/nl").mkdir(parents=True)
+    (tmp_path / "models/nl/config.cfg").touch()
+    assert parsing(**config).step_for("nl").inputs == {"after_model": [str(tmp_path / "models/nl/config.cfg")]}
+
+
+def test_a_language_without_a_model_borrows_none():
+    plan = parsing(languages={"fr": {"stanza": "default"}})
+    assert not plan.has_model("fr")
+    with pytest.raises(UserError, match=r"Set languages\.fr\.spacy"):
+        plan.step_for("fr")
+
+
+@pytest.mark.parametrize(
+    ("parser", "device", "env"), [("stanza", "cuda", "cuda"), ("stanza", "cpu", "stanza"), ("spacy", "cuda", "spacy")]
+)
+def test_only_stanza_uses_the_gpu(parser, device, env):
+    plan = parsing(parser=parser, device=device)
+    assert (plan.step_for("de").env, plan.uses_gpu) == (env, env == "cuda")
+    assert (plan.step_for("de").settings.get("device") == "cuda") == plan.uses_gpu
+
+
+def test_only_stanzas_named_models_are_fetched(tmp_path):
+    (tmp_path / "resources.json").touch()
+    plan = parsing(parser="stanza", languages={"en": {"stanza": str(tmp_path)}, "fr": {"stanza": "default"}})
+    assert [Path(folder).parts[-2:] for folder in plan.fetched] == [(code, "default") for code in ("de", "ja", "zh")]
+    assert parsing().fetched == []
+
+
+@pytest.mark.parametrize("parser", ["spacy", "stanza"])
+def test_better_mappings_and_repairs_never_parse_again(parser):
+    parsing_code = code_files([parsing(parser=parser).function.partition(":")[0]])
+    assert {file.parent.name for file in parsing_code} <= {"parsers", "core"}
+    assert "english.py" in {file.name for file in code_files(["viscon.annotate.tokens"])}
+
+
+def test_labels_depend_on_the_repair_lists():
+    labeller = plans()[3].labeller("tran", "zh")
+    assert "placement_verbs.txt" in {item.name for item in labeller.depends if isinstance(item, Path)}

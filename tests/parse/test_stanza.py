@@ -1,0 +1,127 @@
+"""The real Stanza library, with tiny models trained here. Its published models are not used."""
+
+import json
+import shutil
+import socket
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import polars as pl
+import pytest
+from annotators import builtin
+from parse.parsing import assert_is_tree, parse, write_captions
+from parse.tiny_stanza import SENTENCES, TEXTS, train
+from workflows import run_workflow
+
+from viscon.annotate.parsers import with_stanza
+from viscon.annotate.tokens import read_trees
+from viscon.core.errors import UserError
+from viscon.core.locations import home
+
+
+@pytest.fixture(scope="module")
+def models(tmp_path_factory):
+    return train(tmp_path_factory.mktemp("stanza"))
+
+
+@pytest.fixture(scope="module")
+def model(models):
+    return with_stanza.load(models, "default", "en", "cpu")
+
+
+@pytest.fixture
+def offline(monkeypatch):
+    def refuse(*arguments, **options):
+        pytest.fail("the network was used")
+
+    monkeypatch.setattr(socket.socket, "connect", refuse)
+    monkeypatch.setattr(socket, "getaddrinfo", refuse)
+
+
+def test_parses_offline_and_gives_the_labels(models, offline, tmp_path):
+    captions, out = write_captions(tmp_path / "captions.parquet", TEXTS), tmp_path / "tokens.parquet"
+    with_stanza.parse_shard(captions, out, "en", "default", str(models))
+    trees = dict(read_trees([out]))
+    for id, words in enumerate(SENTENCES):
+        assert [[w.text, w.upos, w.xpos, str(w.head), w.deprel] for w in trees[str(id)]] == words
+    labels = {name: [builtin(name, "en")("", trees[id]).value for id in "0123"] for name in ("pass", "tran", "verb")}
+    assert labels == {
+        "pass": [False, False, True, None],
+        "tran": [False, True, False, None],
+        "verb": [True, True, True, False],
+    }
+
+
+def test_empty_multiline_and_two_sentence_captions_give_one_record_each(model):
+    texts = ["", TEXTS[0], " \n", "A dog\n\nholds a\r\nball.", f"{TEXTS[0]} {TEXTS[1]}", "\u200b", TEXTS[2]]
+    trees = parse(texts, model, parser="stanza")
+    spelled = ["".join(token.text for token in tokens) for tokens in trees]
+    assert spelled == ["", "Adogsleeps.", "", "Adogholdsaball.", "Adogsleeps.Adogholdsaball.", "", "Adogischased."]
+    for tokens in filter(None, trees):
+        assert_is_tree(tokens)
+
+
+def test_parses_do_not_depend_on_batches_or_shards(model):
+    texts = [*TEXTS, "A girl in snow holds a dog.", "The ball", "Unseen zebras graze by the quiet river!"]
+    alone = parse(texts, model, parser="stanza", batch_size=1)
+    assert parse(texts, model, parser="stanza") == alone
+    assert parse(texts, model, parser="stanza", shards=3, batch_size=2) == alone
+
+
+@pytest.mark.parametrize("missing", ["resources.json", "en/depparse/tiny.pt", "en/tokenize/tiny.pt"])
+def test_a_missing_model_names_the_rule_that_fetches_it(models, offline, tmp_path, missing):
+    shutil.copytree(models, tmp_path / "models")
+    (tmp_path / "models" / missing).unlink()
+    with pytest.raises(UserError, match="The rule fetch_stanza_model"):
+        with_stanza.load(tmp_path / "models", "default", "en", "cpu")
+
+
+@pytest.mark.parametrize(("package", "language"), [("absent", "en"), ("default", "de")])
+def test_no_other_model_stands_in(models, offline, package, language):
+    with pytest.raises(UserError, match=f"lacks Stanza's package '{package}' for '{language}'"):
+        with_stanza.load(models, package, language, "cpu")
+
+
+def test_a_gpu_job_uses_the_gpu_or_fails(models, model):
+    import torch
+
+    if torch.cuda.is_available():
+        on_gpu = with_stanza.load(models, "default", "en", "cuda")
+        assert parse(TEXTS, on_gpu, parser="stanza") == parse(TEXTS, model, parser="stanza")
+    else:
+        with pytest.raises(UserError, match="needs a GPU"):
+            with_stanza.load(models, "default", "en", "cuda")
+
+
+@pytest.mark.slow
+def test_the_workflow_fetches_the_models_and_then_parses_without_the_server(models, tmp_path):
+    from stanza import __resources_version__
+
+    served = shutil.copytree(models, tmp_path / "served")
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=served))
+    url = f"http://127.0.0.1:{server.server_port}"
+    index = json.loads((served / "resources.json").read_text()) | {"url": url + "/{lang}/{filename}"}
+    (served / f"resources_{__resources_version__}.json").write_text(json.dumps(index))
+    (tmp_path / "mine.tsv").write_text("image_id\tcaption\n" + "".join(f"1\t{text}\n" for text in TEXTS[:4]))
+    config = {
+        "corpora": [{"name": "mine", "format": "table", "path": "mine.tsv", "language": "en"}],
+        "properties": ["tran"],
+        "parser": "stanza",
+        "device": "cpu",
+    }
+    # The models go to a home of the test's own, and the envs stay where they are.
+    (tmp_path / "home").mkdir()
+    for kept in home().glob("*"):
+        if kept.name != "models":
+            (tmp_path / "home" / kept.name).symlink_to(kept)
+    env = {"VISCON_HOME": str(tmp_path / "home"), "STANZA_RESOURCES_URL": url, "no_proxy": "127.0.0.1"}
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    try:
+        run_workflow(tmp_path, "results/captions.parquet", "--until", "fetch_stanza_model", config=config, env=env)
+    finally:
+        server.shutdown()
+        server.server_close()
+    run_workflow(tmp_path, "results/captions.parquet", config=config, env=env)
+    labels = dict(pl.read_parquet(tmp_path / "results/captions.parquet").select("caption", "tran").iter_rows())
+    assert [labels[text] for text in TEXTS[:4]] == [False, True, False, None]

@@ -1,0 +1,32 @@
+"""The passive rules on gold trees, against the marks of the treebanks' own annotators. Run with -s for the counts."""
+
+from collections import Counter
+
+import pytest
+from annotators import builtin
+
+from viscon.annotate.conllu import read_conllu
+
+TREEBANKS = {"en": "en_ewt", "de": "de_gsd", "zh": "zh_gsdsimp"}
+# The treebanks also mark get-passives, passives without a finite verb and the Chinese 为, which our definition omits.
+AUXILIARIES = {"en": ("be",), "de": ("werden", "sein"), "zh": ("被",)}
+
+
+def is_shared(tokens, auxiliary, language):
+    chain = [token for token in tokens if token.head == auxiliary.head and token.deprel.startswith("aux")]
+    is_finite = language == "zh" or any("VerbForm=Fin" in token.feats for token in chain)
+    return auxiliary.lemma in AUXILIARIES[language] and is_finite
+
+
+@pytest.mark.parametrize(("language", "precision"), [("en", 0.95), ("de", 0.8), ("zh", 0.9)])
+def test_passive_rules_agree_with_the_marks(real_data, language, precision):
+    counts = Counter()
+    for text, tokens in read_conllu(real_data / "gold" / "ud" / f"{TREEBANKS[language]}-ud-dev.conllu.gz"):
+        marks = [token for token in tokens if token.deprel == "aux:pass"]
+        if marks and not any(is_shared(tokens, mark, language) for mark in marks):
+            counts["other definition"] += 1
+        else:
+            counts[bool(marks), bool(builtin("pass", language)(text, tokens).value)] += 1
+    print(language, "(marked, found):", dict(counts))
+    assert counts[True, True] >= 0.95 * (counts[True, True] + counts[True, False]) > 0
+    assert counts[True, True] >= precision * (counts[True, True] + counts[False, True])
