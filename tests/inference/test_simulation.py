@@ -4,10 +4,11 @@ import numpy as np
 import polars as pl
 import pytest
 
+from viscon.classify.inference.cells import Cell
 from viscon.classify.inference.intervals import accuracy, difference
 from viscon.classify.inference.learning_curves import curve
 from viscon.classify.inference.permutations import p_value
-from viscon.classify.inference.refits import Cell, Refitter, with_decisions
+from viscon.classify.inference.refits import Refitter, with_decisions
 from viscon.classify.sampling import draw_sample
 
 pytestmark = pytest.mark.slow

@@ -6,11 +6,12 @@ from sklearn.svm import SVC
 
 from viscon.classify import mlp
 from viscon.classify.inference import baselines, colour, significance
+from viscon.classify.inference.cells import read_cell
 from viscon.classify.inference.intervals import accuracy, difference, mean_accuracy
 from viscon.classify.inference.learning_curves import trace_curves
 from viscon.classify.inference.networks import fit_networks
 from viscon.classify.inference.permutations import permute_cells, shuffled_labels
-from viscon.classify.inference.refits import Refitter, read_cell
+from viscon.classify.inference.refits import Refitter
 from viscon.classify.inference.resampling import resample_cells
 from viscon.classify.inference.subsamples import disjoint_parts, subsample
 from viscon.classify.inference.tables import TABLES, join_parts
@@ -239,9 +240,9 @@ def test_a_network_never_sees_its_test_fold_even_to_stop(world, monkeypatch):
     monkeypatch.setattr(mlp, "learning_rate", lambda rows: 0.01)
     cell = read_cell(world.cell("sharp", "en"))
     X, y, folds = cell.embedding(cell.predictions), *(cell.predictions[name].to_numpy() for name in ("y", "fold"))
-    decisions, epochs = mlp.cross_val_decision(X, y, folds, mlp.ARCHITECTURES[0], seed=0)
+    decisions, epochs = mlp.cross_val_decisions(X, y, folds, seed=0)
     spoilt = X.copy()
     spoilt[np.argmax(folds == 0)] += 100
-    again, _ = mlp.cross_val_decision(spoilt, np.where(folds == 0, -y, y), folds, mlp.ARCHITECTURES[0], seed=0)
-    assert np.array_equal(decisions[folds == 0][1:], again[folds == 0][1:])
-    assert max(epochs) < mlp.MAX_EPOCHS - mlp.PATIENCE
+    again, _ = mlp.cross_val_decisions(spoilt, np.where(folds == 0, -y, y), folds, seed=0)
+    assert np.array_equal(decisions[:, folds == 0][:, 1:], again[:, folds == 0][:, 1:])
+    assert epochs.max() < mlp.MAX_EPOCHS - mlp.PATIENCE

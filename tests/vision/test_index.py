@@ -5,7 +5,6 @@ from PIL import Image
 
 from viscon.core.errors import UserError
 from viscon.core.schemas import CAPTIONS, DROPPED, PICTURES
-from viscon.corpora.unpack import list_picture_names
 from viscon.vision.coverage import check_pictures
 from viscon.vision.index import gather_index, index_shard
 from viscon.vision.rescan import rescan
@@ -65,17 +64,15 @@ def test_an_empty_or_absent_folder_is_refused(tmp_path):
 
 
 def test_a_rescan_renews_only_what_changed_as_the_rules_would(folder):
-    paths, names = shard_files(folder, 4), folder.parent / "names.json"
-    list_picture_names(names, [str(folder)])
+    paths = shard_files(folder, 4)
     before = [path.stat().st_ino for path in paths]
     paint(folder / "new.jpg", 40)
-    rescan([{"collection": "mine", "folders": [str(folder)], "indexes": paths, "names": names}])
+    rescan([{"collection": "mine", "folders": [str(folder)], "indexes": paths}])
     changed = [path.stat().st_ino != inode for path, inode in zip(paths, before, strict=True)]
     assert changed == ["new" in PICTURES.read(path)["image_id"] for path in paths] and sum(changed) == 1
 
-    rescanned = [path.read_bytes() for path in (*paths, names)]
-    list_picture_names(names, [str(folder)])
-    assert [path.read_bytes() for path in (*shard_files(folder, 4, threads=3), names)] == rescanned
+    rescanned = [path.read_bytes() for path in paths]
+    assert [path.read_bytes() for path in shard_files(folder, 4, threads=3)] == rescanned
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """The paper's neural classifiers: one or two hidden layers on frozen features."""
 
-import copy
+import logging
 import math
 from itertools import pairwise
 from typing import NamedTuple
@@ -24,23 +24,30 @@ class Architecture(NamedTuple):
     activation: str
 
 
+class _Best(NamedTuple):
+    loss: float
+    epoch: int
+    weights: dict[str, torch.Tensor]
+
+
 ARCHITECTURES = [Architecture(layers, activation) for layers in (1, 2) for activation in ACTIVATIONS]
 
 
-def cross_val_decision(
-    X: npt.NDArray[np.float32], y: npt.NDArray[np.int8], folds: npt.NDArray[np.int8], shape: Architecture, seed: int
-) -> tuple[npt.NDArray[np.float64], list[int]]:
-    """Each row's logit from the network trained on the other folds, and the epoch at which each network was best."""
-    decisions, epochs = np.empty(len(y)), []
+def cross_val_decisions(
+    X: npt.NDArray[np.float32], y: npt.NDArray[np.int8], folds: npt.NDArray[np.int8], seed: int
+) -> tuple[npt.NDArray[np.float64], npt.NDArray[np.int64]]:
+    """For each architecture, each row's logit from the network trained on the other folds, and each fold's epochs."""
+    decisions, epochs = np.empty((len(ARCHITECTURES), len(y))), []
     for fold in np.unique(folds):
         random = np.random.default_rng([seed, int(fold)])
         train, held_out = _split(np.flatnonzero(folds != fold), y, random)
         rows = _standardised(X, train)
-        network = _network(X.shape[1], shape, random)
-        epochs.append(_train(network, rows, torch.from_numpy(y > 0).float(), train, held_out, random))
+        networks = [_network(X.shape[1], shape, random) for shape in ARCHITECTURES]
+        epochs.append(_train(networks, rows, torch.from_numpy(y > 0).float(), train, held_out, random))
+        logging.info("fold %d: the networks took %s epochs", fold, epochs[-1])
         with torch.no_grad():
-            decisions[folds == fold] = network(rows[folds == fold]).numpy()
-    return decisions, epochs
+            decisions[:, folds == fold] = _logits(networks, rows[folds == fold]).numpy()
+    return decisions, np.transpose(epochs)
 
 
 def learning_rate(rows: int) -> float:
@@ -70,31 +77,43 @@ def _network(inputs: int, shape: Architecture, random: np.random.Generator) -> n
         return nn.Sequential(*layers, nn.Linear(WIDTH, 1), nn.Flatten(0))
 
 
+def _logits(networks: list[nn.Module], rows: torch.Tensor) -> torch.Tensor:
+    return torch.stack([network(rows) for network in networks])
+
+
 def _train(
-    network: nn.Module,
+    networks: list[nn.Module],
     rows: torch.Tensor,
     targets: torch.Tensor,
     train: np.ndarray,
     held_out: np.ndarray,
     random: np.random.Generator,
-) -> int:
-    """Leave the network as it was after the last epoch that lowered the held-out loss, and return that epoch."""
-    optimiser = torch.optim.Adam(network.parameters(), lr=learning_rate(len(train)), fused=True)
+) -> list[int]:
+    """Leave each network as it was after the last epoch that lowered its held-out loss, and return those epochs.
 
-    def loss(chosen: torch.Tensor) -> torch.Tensor:
-        return nn.functional.binary_cross_entropy_with_logits(network(rows.index_select(0, chosen)), targets[chosen])
+    The networks are independent. They step together because half of a small step's time is overhead.
+    """
+    optimiser = torch.optim.Adam(nn.ModuleList(networks).parameters(), lr=learning_rate(len(train)), fused=True)
+    best = {network: _Best(math.inf, 0, network.state_dict()) for network in networks}
+    learning = networks
 
-    best_loss, best_epoch, best_weights = math.inf, 0, network.state_dict()
+    def losses(chosen: torch.Tensor) -> torch.Tensor:
+        logits = _logits(learning, rows.index_select(0, chosen))
+        wanted = targets[chosen].expand_as(logits)
+        return nn.functional.binary_cross_entropy_with_logits(logits, wanted, reduction="none").mean(dim=1)
+
     for epoch in range(1, MAX_EPOCHS + 1):
         for batch in torch.from_numpy(random.permutation(train)).split(BATCH):
             optimiser.zero_grad()
-            loss(batch).backward()
+            losses(batch).sum().backward()
             optimiser.step()
         with torch.no_grad():
-            current = float(loss(torch.from_numpy(held_out)))
-        if current < best_loss - MIN_GAIN:
-            best_loss, best_epoch, best_weights = current, epoch, copy.deepcopy(network.state_dict())
-        elif epoch - best_epoch >= PATIENCE:
+            for network, loss in zip(learning, losses(torch.from_numpy(held_out)).tolist(), strict=True):
+                if loss < best[network].loss - MIN_GAIN:
+                    best[network] = _Best(loss, epoch, {k: v.clone() for k, v in network.state_dict().items()})
+        learning = [network for network in learning if epoch - best[network].epoch < PATIENCE]
+        if not learning:
             break
-    network.load_state_dict(best_weights)
-    return best_epoch
+    for network in networks:
+        network.load_state_dict(best[network].weights)
+    return [best[network].epoch for network in networks]

@@ -121,10 +121,7 @@ class VisionPlan:
 
     def rescanned(self) -> list[dict[str, Any]]:
         """Each source, with the files that a rescan renews."""
-        return [
-            self.listing(key) | {"indexes": self.shard_indexes(key), "names": source.names}
-            for key, source in self.sources.items()
-        ]
+        return [self.listing(key) | {"indexes": self.shard_indexes(key)} for key in self.sources]
 
 
 def _encoder(entry: dict[str, str], built_in: dict[str, Any], study: Study) -> EncoderPlan:

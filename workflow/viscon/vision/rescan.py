@@ -1,6 +1,5 @@
 """Brings the shard indexes up to date with the picture folders."""
 
-import json
 import logging
 from pathlib import Path
 from typing import Any
@@ -14,18 +13,9 @@ def rescan(sources: list[dict[str, Any]], threads: int = 1) -> None:
     """Rebuild the shard indexes in place. Only those that changed are replaced, so only they are embedded again."""
     for source in sources:
         files = list_files(source["collection"], source["folders"], len(source["indexes"]))
-        _refresh_names(Path(source["names"]), [Path(path).name for path in files["path"]])
         for shard, path in enumerate(map(Path, source["indexes"])):
             index = inspect_files(source["collection"], files.filter(shard=shard), threads)
             if not (path.exists() and PICTURES.read(path).equals(index)):
                 logging.info("%s has changed", path)
                 with atomic(path) as temporary:
                     PICTURES.write(index, temporary)
-
-
-def _refresh_names(listing: Path, names: list[str]) -> None:
-    """Renew the list against which a table's ids are matched, if a corpus has needed one."""
-    current = sorted(set(names))
-    if listing.exists() and json.loads(listing.read_text()) != current:
-        with atomic(listing) as temporary:
-            temporary.write_text(json.dumps(current))

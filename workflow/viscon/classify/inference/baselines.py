@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from viscon.classify.inference.cells import Cell, CellFiles, Embedding, Vectors, read_cell
 from viscon.classify.inference.intervals import accuracy, difference, mean_accuracy
-from viscon.classify.inference.refits import Cell, CellFiles, Embedding, Refitter, Vectors, read_cell
+from viscon.classify.inference.refits import Refitter
 from viscon.classify.inference.subsamples import cap_note, rebalanced, subsample
 from viscon.classify.inference.tables import Row, write_part
 from viscon.core.features import read_features

@@ -6,8 +6,9 @@ from typing import Any
 
 import polars as pl
 
+from viscon.classify.inference.cells import Cell, CellFiles, read_cell
 from viscon.classify.inference.intervals import accuracy
-from viscon.classify.inference.refits import Cell, CellFiles, Refitter, read_cell
+from viscon.classify.inference.refits import Refitter
 from viscon.classify.inference.subsamples import disjoint_parts
 from viscon.classify.inference.tables import Row, write_part
 from viscon.core.folds import too_small

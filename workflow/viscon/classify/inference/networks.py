@@ -1,15 +1,12 @@
 """Each neural classifier against the SVM, on the same folds."""
 
-import logging
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-
+from viscon.classify.inference.cells import Cell, CellFiles, read_cell
 from viscon.classify.inference.intervals import accuracy, difference, mean_accuracy
-from viscon.classify.inference.refits import Cell, CellFiles, read_cell
 from viscon.classify.inference.tables import Row, write_part
-from viscon.classify.mlp import ARCHITECTURES, cross_val_decision
+from viscon.classify.mlp import ARCHITECTURES, cross_val_decisions
 from viscon.core.folds import too_small
 
 
@@ -23,10 +20,8 @@ def _rows(cell: Cell, seed: int) -> Iterator[Row]:
     if too_small(svm):
         yield from rows
         return
-    problem = cell.embedding(svm), svm["y"].to_numpy(), svm["fold"].to_numpy()
-    for row, shape in zip(rows, ARCHITECTURES, strict=True):
-        decisions, epochs = cross_val_decision(*problem, shape, seed)
-        logging.info("%s: the folds' best epochs are %s", shape, epochs)
+    fits = cross_val_decisions(cell.embedding(svm), svm["y"].to_numpy(), svm["fold"].to_numpy(), seed)
+    for row, decisions, epochs in zip(rows, *fits, strict=True):
         network = svm.with_columns(decision=decisions)
         row |= accuracy(network).columns("accuracy") | difference(network, svm).columns("difference", "difference_")
-        yield row | {"svm_accuracy": mean_accuracy(svm), "epochs": np.mean(epochs)}
+        yield row | {"svm_accuracy": mean_accuracy(svm), "epochs": epochs.mean()}

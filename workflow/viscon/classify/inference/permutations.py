@@ -7,7 +7,8 @@ import numpy as np
 import numpy.typing as npt
 import polars as pl
 
-from viscon.classify.inference.refits import Cell, CellFiles, Embedding, Refitter, read_cell
+from viscon.classify.inference.cells import Cell, CellFiles, Embedding, read_cell
+from viscon.classify.inference.refits import Refitter
 from viscon.classify.inference.subsamples import subsample
 from viscon.classify.inference.tables import Row, write_part
 from viscon.core.folds import too_small

@@ -6,43 +6,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import numpy.typing as npt
 import polars as pl
 
-from viscon.core.features import read_features
+from viscon.classify.inference.cells import Embedding, Vectors
 from viscon.core.files import atomic
 from viscon.core.folds import FOLDS
-from viscon.core.schemas import PICTURE, PREDICTIONS
+from viscon.core.schemas import PICTURE
 
 if TYPE_CHECKING:
     from viscon.classify.svm import SharedSVM
 
-Vectors = npt.NDArray[np.float32]
-Embedding = Callable[[pl.DataFrame], Vectors]  # the vectors of some pictures
 Decisions = npt.NDArray[np.floating]
-
-
-class CellFiles(TypedDict):
-    encoder: str
-    language: str
-    property: str
-    predictions: str
-    features: list[str]
-
-
-class Cell(NamedTuple):
-    names: dict[str, str]  # language, encoder and property
-    predictions: pl.DataFrame
-    embedding: Embedding
-
-
-def read_cell(files: CellFiles) -> Cell:
-    names = {"language": files["language"], "encoder": files["encoder"], "property": files["property"]}
-    shards = [Path(shard) for shard in files["features"]]
-    return Cell(names, PREDICTIONS.read(Path(files["predictions"])), lambda rows: read_features(shards, rows))
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from viscon.classify.inference.cells import Cell, CellFiles, read_cell
 from viscon.classify.inference.intervals import mean_accuracy
-from viscon.classify.inference.refits import Cell, CellFiles, Refitter, read_cell
+from viscon.classify.inference.refits import Refitter
 from viscon.classify.inference.subsamples import cap_note, subsample
 from viscon.classify.inference.tables import Row, write_part
 from viscon.classify.sampling import draw_sample, usable

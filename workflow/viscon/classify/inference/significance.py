@@ -8,8 +8,8 @@ import polars as pl
 from scipy.stats import false_discovery_control
 from sklearn.metrics import roc_auc_score
 
+from viscon.classify.inference.cells import Cell, CellFiles, read_cell
 from viscon.classify.inference.intervals import accuracy, difference
-from viscon.classify.inference.refits import Cell, CellFiles, read_cell
 from viscon.classify.inference.tables import TABLES, Row, frame_of
 from viscon.core.folds import too_small
 from viscon.core.outputs import About, write_csv

@@ -5,8 +5,9 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from viscon.classify.inference.cells import Cell, CellFiles, read_cell
 from viscon.classify.inference.intervals import accuracy
-from viscon.classify.inference.refits import Cell, CellFiles, Refitter, read_cell, with_decisions
+from viscon.classify.inference.refits import Refitter, with_decisions
 from viscon.classify.inference.subsamples import cap_note, subsample
 from viscon.classify.inference.tables import Row, write_part
 from viscon.core.folds import too_small
