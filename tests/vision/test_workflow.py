@@ -48,5 +48,6 @@ def test_only_shards_with_new_pictures_are_embedded_again(tmp_path):
     old = np.load(tmp_path / targets[holds_it.index(True)])
     paint(3, 255)
     run_workflow(tmp_path, "rescan", config=second)
+    assert "read_picture_names_again" in run_workflow(tmp_path, "rescan", "--dry-run", config=second)
     assert [new != time for new, time in zip(embedded(second), before, strict=True)] == holds_it
     assert (np.load(tmp_path / targets[holds_it.index(True)]) != old).any(axis=1).sum() == 1

@@ -98,7 +98,7 @@ rule rescan:
     """Notice pictures that were added, replaced or removed. The next run embeds only their shards."""
     input:
         after_fetch=[file for source in corpora.pictures for file in source.inputs],
-        after_names=rules.read_picture_names_again.output,
+        markers=[rules.read_picture_names_again.output.done],
     log:
         f"{study.logs}/rescan.log",
     conda:
