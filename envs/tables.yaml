@@ -6,5 +6,4 @@ dependencies:
   - pyyaml=6.0.3
   - pillow=12.3.0
   - requests=2.34.2
-  - ijson=3.5.0
   - openpyxl=3.1.5

@@ -4,7 +4,6 @@ dependencies:
   - click=8.5.0
   - font-ttf-noto-cjk=2.004
   - hypothesis=6.170.1
-  - ijson=3.5.0
   - jieba=0.42.1
   - jinja2=3.1.6
   - jsonschema=4.26.0
