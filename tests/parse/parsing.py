@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 
 from annotators import plans
-
 from viscon.annotate.parsers import with_spacy
 from viscon.annotate.parsers.shards import write_shard
 from viscon.annotate.tokens import read_trees

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 import yaml
-from annotators import plans
 
+from annotators import plans
 from viscon.core.errors import UserError
 from viscon.plan.code import code_files
 from viscon.plan.session import conda_env

@@ -1,9 +1,9 @@
 import gzip
 
 import pytest
+
 from annotators import builtin, labelling, planned
 from parse.parsing import parse, write_captions
-
 from viscon.annotate.conllu import read_conllu
 from viscon.annotate.interface import Token
 from viscon.annotate.parsers import with_spacy, with_stanza

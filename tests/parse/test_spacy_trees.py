@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import pytest
-from annotators import builtin
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from parse.parsing import assert_is_tree, parse, spacy_model, tree_of
 
+from annotators import builtin
+from parse.parsing import assert_is_tree, parse, spacy_model, tree_of
 from viscon.annotate.parsers import with_spacy
 from viscon.annotate.validation.gold import read_cases
 from viscon.core.errors import UserError

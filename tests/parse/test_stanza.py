@@ -9,15 +9,15 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import polars as pl
 import pytest
+
 from annotators import builtin
 from parse.parsing import assert_is_tree, parse, write_captions
 from parse.tiny_stanza import SENTENCES, TEXTS, train
-from workflows import run_workflow
-
 from viscon.annotate.parsers import with_stanza
 from viscon.annotate.tokens import read_trees
 from viscon.core.errors import UserError
 from viscon.core.locations import home
+from workflows import run_workflow
 
 
 @pytest.fixture(scope="module")

@@ -1,10 +1,10 @@
-"""The passive rules on gold trees, against the marks of the treebanks' own annotators. Run with -s for the counts."""
+"""Our rules on gold trees, against the marks of the treebanks' own annotators. Run with -s for the counts."""
 
 from collections import Counter
 
 import pytest
-from annotators import builtin
 
+from annotators import builtin
 from viscon.annotate.conllu import read_conllu
 
 TREEBANKS = {"en": "en_ewt", "de": "de_gsd", "zh": "zh_gsdsimp"}
@@ -30,3 +30,13 @@ def test_passive_rules_agree_with_the_marks(real_data, language, precision):
     print(language, "(marked, found):", dict(counts))
     assert counts[True, True] >= 0.95 * (counts[True, True] + counts[True, False]) > 0
     assert counts[True, True] >= precision * (counts[True, True] + counts[False, True])
+
+
+def test_japanese_negation_finds_the_marked_endings(real_data):
+    counts = Counter()
+    for text, tokens in read_conllu(real_data / "gold" / "ud" / "ja_gsd-ud-dev.conllu.gz"):
+        is_marked = any("Polarity=Neg" in token.feats and token.upos == "AUX" for token in tokens)
+        counts[is_marked, builtin("neg", "ja")(text, tokens).value] += 1
+    print("ja (marked, found):", dict(counts))
+    assert counts[True, True] >= 0.9 * (counts[True, True] + counts[True, False]) > 0
+    assert counts[False, False] >= 0.9 * (counts[False, False] + counts[False, True])

@@ -67,11 +67,10 @@ def missed_verb(tree: Tree, end: int) -> Word | None:
         follows_subject = all(w.xpos in (*NOUNS, "DT", "JJ", "CD", "HYPH", "RB") for w in tree.words[: word.index])
         if stems:  # "a violinist practices": no plural follows "a"
             disagrees = follows_subject and tree.words[0].text.lower() in _SINGULAR and not plural
-            is_verb = stem or (disagrees and (doubtful or after.xpos in ("IN", "RP", "DT")))
+            is_verb = bool(stem or (disagrees and (doubtful or after.xpos in ("IN", "RP", "DT"))))
         else:  # "two dogs race": a plural does not begin a compound
-            is_verb = (before.xpos == "NNS" and (stem or (doubtful and follows_subject))) or (
-                stem and _is_outside_noun_phrase(tree, word)
-            )
+            follows_plural = before.xpos == "NNS" and bool(stem or (doubtful and follows_subject))
+            is_verb = follows_plural or (stem is not None and _is_outside_noun_phrase(tree, word))
         if is_verb or ((stem or doubtful) and after.text in _ARTICLES):
             word.lemma = stem or doubtful or word.lemma
             _set_tag(word, "VBZ" if stems else "VBP")
