@@ -8,3 +8,5 @@ images:
 properties: [num, neg, pass, tran, verb]
 encoders: [none, imagenet_a1]
 parser: spacy
+figure4:
+  min_images: 20

@@ -9,6 +9,8 @@ corpora:
 images:
   # Multi30k describes all of Flickr30k, so three quarters of its pictures are not in this folder.
   - { collection: flickr, path: flickr8k/images, allow_missing: true }
+objects: # for Figures 3 and 4 and the object baselines only
+  - { name: flickr30k_entities, path: flickr30k_entities }
 properties: [num, neg, pass, tran, verb]
 encoders: [none, imagenet_a1]
 parser: spacy

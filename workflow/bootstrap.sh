@@ -14,7 +14,7 @@ esac
 # Puts the pinned Snakemake and conda on PATH.
 viscon_driver() {
     local prefix=$viscon_home/driver
-    local pins="snakemake==9.27.2 snakemake-executor-plugin-slurm==2.8.0"
+    local pins="snakemake==9.27.2 snakemake-executor-plugin-slurm==2.8.0 pygments==2.21.0" # --report imports pygments
     _viscon_once "$prefix" "$pins" _viscon_build_driver "$prefix" "$pins"
     export PATH=$prefix/bin:$PATH
 }
