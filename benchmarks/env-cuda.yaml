@@ -6,13 +6,13 @@ dependencies:
   - polars=1.44.2
   - pyyaml=6.0.3
   - pillow=12.3.0
-  - scipy=1.17.1
-  - scikit-learn=1.9.1
   - numba=0.68.0
   - matplotlib-base=3.11.2
   - jieba=0.42.1
   - pip=26.2.1
   - pip:
+      - scipy==1.17.1
+      - scikit-learn==1.9.1
       - torch==2.14.1
       - torchvision==0.29.1
       - timm==1.0.27

@@ -6,8 +6,6 @@ dependencies:
   - polars=1.44.2
   - pyyaml=6.0.3
   - pillow=12.3.0
-  - scipy=1.17.1
-  - scikit-learn=1.9.1
   - numba=0.68.0
   - matplotlib-base=3.11.2
   - jieba=0.42.1
@@ -16,6 +14,9 @@ dependencies:
   - timm=1.0.27
   - pip=26.2.1
   - pip:
+      # The wheel brings OpenBLAS. With the MKL that conda's torch brings, SVC is slower on AMD processors.
+      - scipy==1.17.1
+      - scikit-learn==1.9.1
       - recognizers-text==1.0.2a2
       - recognizers-text-number==1.0.2a2
       - emoji==1.7.0

@@ -83,7 +83,8 @@ def _alone(work: str, problem: Problem, ours: Ours, *notes: str) -> Row:
 def _beside(work: str, problem: Problem, ours: Ours, name: str, peer: Peer, *notes: str) -> Row:
     difference = np.nanmax(np.abs(ours.decisions - peer.decisions))
     agreement = f"{peer.support_share:.0%} support vectors; decision values within {difference:.4f} of the peer's"
-    return _alone(work, problem, ours, agreement, *notes) | {
+    cpu = f"CPU seconds {ours.cpu_seconds:.1f} against {peer.cpu_seconds:.1f}"
+    return _alone(work, problem, ours, agreement, *notes, cpu) | {
         "peer": f"{name}, one fold timed and multiplied by five" if np.isnan(peer.decisions).any() else name,
         "peer_seconds": peer.seconds,
         "ratio": peer.seconds / ours.seconds,

@@ -23,6 +23,7 @@ _WARM_UP_ROWS = 200
 @dataclass(frozen=True)
 class Ours:
     seconds: float
+    cpu_seconds: float
     decisions: np.ndarray
     distances: int
     runtime_mb: float  # Python and the libraries, before the data is loaded
@@ -32,6 +33,7 @@ class Ours:
 @dataclass(frozen=True)
 class Peer:
     seconds: float  # for all folds; scaled up if only one was run
+    cpu_seconds: float
     decisions: np.ndarray  # NaN in the folds not run
     support_share: float
 
@@ -43,10 +45,11 @@ def time_ours(folder: Path, rows: int, device: str, memory_mb: int, threads: int
         SharedSVM(X, device=device, memory_mb=budget).cross_val(y, folds)
     runtime_mb = peak_memory_mb()
     X, y, folds = (array[:rows] for array in Problem.load(folder))
-    started = time.perf_counter()
+    started = _clocks()
     svm = SharedSVM(X, device=device, memory_mb=memory_mb, threads=threads)
     decisions = svm.cross_val(y, folds)
-    return Ours(time.perf_counter() - started, decisions, svm.distances_computed, runtime_mb, peak_memory_mb())
+    seconds, cpu_seconds = _clocks() - started
+    return Ours(seconds, cpu_seconds, decisions, svm.distances_computed, runtime_mb, peak_memory_mb())
 
 
 def time_peer(folder: Path, intelex: bool, memory_mb: int, all_folds: bool) -> Peer:
@@ -64,15 +67,15 @@ def time_peer(folder: Path, intelex: bool, memory_mb: int, all_folds: bool) -> P
     numbers = np.unique(folds)
     timed = numbers if all_folds else numbers[:1]
     decisions = np.full(len(y), np.nan)
-    started = time.perf_counter()
+    started = _clocks()
     for fold in timed:
         test = folds == fold
         model = SVC(cache_size=memory_mb).fit(X[~test], y[~test])
         decisions[test] = model.decision_function(X[test])
-    seconds = (time.perf_counter() - started) * len(numbers) / len(timed)
+    seconds, cpu_seconds = (_clocks() - started) * len(numbers) / len(timed)
     if intelex and not hasattr(model, "_onedal_estimator"):
         raise UserError("scikit-learn-intelex handed the fit to scikit-learn. Run with SKLEARNEX_VERBOSE=INFO for why.")
-    return Peer(seconds, decisions, len(model.support_) / (~test).sum())
+    return Peer(seconds, cpu_seconds, decisions, len(model.support_) / (~test).sum())
 
 
 def product_peak(device: str, threads: int) -> float:
@@ -92,6 +95,11 @@ def product_peak(device: str, threads: int) -> float:
 
     with exact_torch():
         return max(rate(routine, height) for routine in ("ours", "torch") for height in (512, 1024, 2048) * 2)
+
+
+def _clocks() -> np.ndarray:
+    """Wall time and CPU time."""
+    return np.array([time.perf_counter(), time.process_time()])
 
 
 def _warm_up_problem() -> Problem:

@@ -100,20 +100,22 @@ class SharedSVM:
     def _fit(self, splits: list[Split]) -> list[Doubles]:
         """For each split, the decision values of its test rows under each labelling."""
         fits, rows = sum(len(split.labels) for split in splits), len(splits[0].train) + len(splits[0].test)
-        progress = Progress(fits, "SVM fits") if fits * rows**2 >= LOG_FROM else None
+        is_large = fits * rows**2 >= LOG_FROM
         with exact_torch():
-            if progress:
+            if is_large:
                 self._log_estimate(fits, min(rows, self._rows))
-            if self._budget.working_set < self._rows:
+            if self._stored is None and self._budget.working_set == self._rows:
+                self._stored = StoredDistances(self._distances)
+            progress = Progress(fits, "SVM fits") if is_large else None
+            if self._stored is None:
                 return fit_in_working_sets(self._distances, splits, self._threads, progress)
-            self._stored = self._stored or StoredDistances(self._distances)
         return self._stored.fit(splits, self._threads, progress)
 
     def _log_estimate(self, fits: int, rows: int) -> None:
         held = self._budget.working_set
         if held < self._rows:
             # Sweeps over all pairs, as measured for five folds.
-            sweeps = max(1, 1.2 * math.log2(rows / held)) * math.ceil(fits / self._budget.problems)
+            sweeps = max(1, 1.4 * math.log2(rows / held)) * math.ceil(fits / self._budget.problems)
             distances = sweeps * rows**2
         else:
             distances = 0 if self._stored else self._rows**2 / 2
