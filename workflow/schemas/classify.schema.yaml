@@ -21,7 +21,7 @@ properties:
         enum: [viscon, sklearn]
         default: viscon
       memory_mb:
-        description: The memory for distances, on the device that solves the cell.
+        description: The memory of a fit, beside its features (docs/svm.md).
         type: integer
         minimum: 1
         default: 4000

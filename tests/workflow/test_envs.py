@@ -1,0 +1,61 @@
+"""Each env is pinned, builds, and has all that its rules import."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from viscon.core.locations import PACKAGE
+from viscon.plan.code import code_files, imported_names
+from workflows import ROOT, run_workflow
+
+ENVS = sorted(path.stem for path in ROOT.glob("envs/*.yaml"))
+ENCODERS = ["vision/resnet.py", "vision/clip.py", "vision/pretrained.py"]
+# Modules that a rule names through a registry, not in its own text.
+LOADED_BY_NAME = {
+    "tables": ["corpora/*.py"],
+    "annotate": ["annotate/properties/*.py"],
+    "spacy": ["annotate/parsers/with_spacy.py"],
+    "stanza": ["annotate/parsers/with_stanza.py"],
+    "torch": ENCODERS,
+    "cuda": [*ENCODERS, "annotate/parsers/with_stanza.py"],
+}
+STUDY_WITH = {"stanza": {"parser": "stanza", "device": "cpu"}, "cuda": {"device": "cuda"}}
+
+
+def pins(path):
+    entries = yaml.safe_load(path.read_text())["dependencies"]
+    return {pin for entry in entries for pin in (entry["pip"] if isinstance(entry, dict) else [entry])}
+
+
+def code_of(env):
+    marks = [f'conda_env("{env}")', *(["torch_env"] if env in ("torch", "cuda") else [])]
+    rules = [rule for file in ROOT.glob("workflow/rules/*.smk") for rule in file.read_text().split("\nrule ")[1:]]
+    steps = [step for rule in rules if any(m in rule for m in marks) for step in re.findall(r'"(viscon[\w.]+):', rule)]
+    return code_files([*steps, *(file for name in LOADED_BY_NAME.get(env, []) for file in PACKAGE.glob(name))])
+
+
+@pytest.mark.parametrize("env", ENVS)
+def test_every_package_is_pinned_and_tested_at_that_pin(env):
+    wanted = pins(ROOT / f"envs/{env}.yaml")
+    assert all(re.fullmatch(r"[\w.-]+==?\d[\w.]*", pin) for pin in wanted), wanted
+    if env == "cuda":  # its torch comes from pip, and the rest must not drift
+        wanted = {pin for pin in wanted if "==" not in pin}
+    assert wanted <= pins(ROOT / "tests/env.yaml")
+
+
+@pytest.mark.parametrize("env", [pytest.param(e, marks=pytest.mark.slow) if e == "cuda" else e for e in ENVS])
+def test_an_env_builds_and_imports_what_its_rules_use(env, tmp_path):
+    printed = run_workflow(tmp_path, f"results/shared/envs/{env}", config=STUDY_WITH.get(env, {"device": "cpu"}))
+    python = tmp_path / re.search(r"Activating conda environment: (\S+)", printed)[1] / "bin/python"
+    files = code_of(env)
+    libraries = {name.split(".")[0] for file in files for name in imported_names(file)} - sys.stdlib_module_names
+    modules = [".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts) for file in files]
+    assert "polars" in libraries
+    script = f"import sys; sys.path.insert(0, {str(PACKAGE.parent)!r}); import {', '.join([*libraries, *modules])}"
+    if env in ("torch", "cuda"):
+        script += f"; assert bool(torch.version.cuda) == {env == 'cuda'}"
+    done = subprocess.run([python, "-I", "-c", script], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
