@@ -1,7 +1,5 @@
 """The step that cross-validates one cell."""
 
-import hashlib
-import json
 import logging
 from pathlib import Path
 from typing import Any
@@ -10,8 +8,8 @@ import numpy as np
 import numpy.typing as npt
 import polars as pl
 
+from viscon.classify.kept import solved_once
 from viscon.core.features import read_features
-from viscon.core.files import atomic
 from viscon.core.folds import too_small
 from viscon.core.schemas import PREDICTIONS, SAMPLE
 
@@ -42,21 +40,12 @@ def fit_cell(
         "memory_mb": svm["memory_mb"],
         "device": device if svm["engine"] == "viscon" and len(images) >= svm["gpu_from"] else "cpu",
     }
-    kept = Path(store) / f"{_content_key(problem, [solver, options])}.npy"
-    if kept.exists():
-        logging.info("reusing the fit %s: its sample and features are the same", kept)
-    else:
+
+    def solve() -> npt.NDArray[np.float64]:
         from viscon.classify.svm import cross_val_decision  # loading torch takes longer than reusing a fit
 
         logging.info("solving %d images x %d features with %s", *problem[0].shape, options)
-        decisions = cross_val_decision(*problem, threads=threads, **options)
-        with atomic(kept) as temporary:
-            np.save(temporary, decisions)
-    PREDICTIONS.write(images.with_columns(decision=pl.Series(np.load(kept))), out)
+        return cross_val_decision(*problem, threads=threads, **options)
 
-
-def _content_key(arrays: tuple[npt.NDArray[Any], ...], settings: object) -> str:
-    digest = hashlib.sha256(json.dumps([settings, [array.shape for array in arrays]], sort_keys=True).encode())
-    for array in arrays:
-        digest.update(np.ascontiguousarray(array).data)
-    return digest.hexdigest()[:32]
+    decisions = solved_once(store, [solver, options], problem, solve)
+    PREDICTIONS.write(images.with_columns(decision=pl.Series(decisions)), out)

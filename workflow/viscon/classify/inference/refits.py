@@ -1,11 +1,8 @@
 """The SVM of a cell, fitted again on other rows or labels."""
 
-import hashlib
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +10,7 @@ import numpy.typing as npt
 import polars as pl
 
 from viscon.classify.inference.cells import Embedding, Vectors
-from viscon.core.files import atomic
+from viscon.classify.kept import solved_once
 from viscon.core.folds import FOLDS
 from viscon.core.schemas import PICTURE
 
@@ -73,17 +70,7 @@ class Refitter:
         return SharedSVM(vectors, memory_mb=self.memory_mb, threads=self.threads)
 
     def _kept(self, problem: list[Any], solve: Callable[[], Decisions]) -> Decisions:
-        if self.store is None:
-            return solve()
-        arrays = list(map(np.asarray, problem))
-        digest = hashlib.sha256(json.dumps([self.solver, self.memory_mb, [a.shape for a in arrays]]).encode())
-        for array in arrays:
-            digest.update(np.ascontiguousarray(array).data)
-        path = Path(self.store) / f"{digest.hexdigest()[:32]}.npy"
-        if not path.exists():
-            with atomic(path) as temporary:
-                np.save(temporary, solve())
-        return np.load(path)
+        return solve() if self.store is None else solved_once(self.store, [self.solver, self.memory_mb], problem, solve)
 
 
 def with_decisions(sample: pl.DataFrame, source: pl.DataFrame) -> pl.DataFrame:
