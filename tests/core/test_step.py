@@ -24,6 +24,10 @@ def write(out, threads, ending):
 """
 
 
+def written(folder):
+    return [path.name for path in (folder / "results").iterdir()]
+
+
 @pytest.fixture
 def run_step(tmp_path):
     (tmp_path / "steps.py").write_text(STEPS)
@@ -44,10 +48,10 @@ def run_step(tmp_path):
 
 def test_a_killed_writer_leaves_no_output_and_the_next_run_clears_its_remains(run_step, tmp_path):
     assert run_step("kill").returncode == -signal.SIGKILL
-    (leftover,) = os.listdir(tmp_path / "results")
+    (leftover,) = written(tmp_path)
     assert leftover.startswith(".tmp-")
     assert run_step("fine").returncode == 0
-    assert os.listdir(tmp_path / "results") == ["out.txt"]
+    assert written(tmp_path) == ["out.txt"]
 
 
 def test_threads_are_held_to_the_machine(run_step, tmp_path):
@@ -60,7 +64,7 @@ def test_a_mistake_reaches_console_and_log_without_a_traceback(run_step, tmp_pat
     done = run_step("mistake")
     assert (done.returncode, done.stderr) == (1, "viscon error: a.csv has no header. Add one.\n")
     assert done.stderr in (tmp_path / "job.log").read_text()
-    assert os.listdir(tmp_path / "results") == []
+    assert written(tmp_path) == []
 
 
 def test_a_bug_keeps_its_traceback(run_step):

@@ -52,7 +52,7 @@ onstart:
     with planning():
         check_sources(corpora, handlers.planned_outputs(workflow))
     if cluster:
-        handlers.stop_on_cancellation(workflow, logger)
+        handlers.stop_on_cancellation(workflow)
 
 
 onsuccess:

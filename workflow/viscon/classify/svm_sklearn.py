@@ -34,7 +34,7 @@ def fit_with_svc(
 
     decisions = [np.empty((len(split.labels), len(split.test))) for split in splits]
     problems = [(s, labelling) for s, split in enumerate(splits) for labelling in range(len(split.labels))]
-    fits, cache_mb = share_budget(memory_mb, *features.shape, most_fits=min(threads, len(problems)))
+    fits, cache_mb = share_budget(memory_mb, len(features), features.shape[1], most_fits=min(threads, len(problems)))
     if len(features) >= ESTIMATE_FROM:
         probe = features[:: len(features) // _PROBE_ROWS][:_PROBE_ROWS]
         started = time.monotonic()

@@ -1,7 +1,5 @@
 """What happens at the start and the end of a run. The one module that looks into Snakemake's own objects."""
 
-import logging
-import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -25,23 +23,23 @@ def announce(study: Study) -> None:
         )
 
 
-def stop_on_cancellation(workflow: Any, logger: logging.Logger) -> None:
+def stop_on_cancellation(workflow: Any) -> None:
     """Let `scancel` end the run. Snakemake would submit the job again, as it does one that ran out of memory."""
+    executor = workflow.scheduler._executor
+    report = executor.report_job_error  # only here is the state of a group's job to be had
 
-    def watch(record: logging.LogRecord) -> bool:
-        if record.levelno >= logging.ERROR and (
-            cancelled := re.search(r"SLURM-job '(\w+)' failed, SLURM status is: 'CANCELLED'", str(vars(record)))
-        ):
+    def report_and_stop(job_info: Any, msg: str | None = None, **details: Any) -> None:
+        if "'CANCELLED'" in (msg or ""):
             for rule in workflow.rules:
                 rule.restart_times = 0
             print(
-                f"{ERROR_MARK}SLURM job {cancelled[1]} was cancelled, so the run ends once the other running jobs have. "
-                "Give the same command to go on.",
+                f"{ERROR_MARK}SLURM job {job_info.external_jobid} was cancelled, so the run ends once the other "
+                "running jobs have. Give the same command to go on.",
                 file=sys.stderr,
             )
-        return True
+        report(job_info, msg=msg, **details)
 
-    logger.addFilter(watch)
+    executor.report_job_error = report_and_stop
 
 
 def repeat_user_errors(workflow: Any) -> None:

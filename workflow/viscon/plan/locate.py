@@ -131,7 +131,8 @@ def _select(paths: list[str], format: Format) -> dict[str, list[str]]:
 
 
 def _candidates(folder: Path, format: Format, depth: int) -> list[str]:
-    files, subfolders, pictures = set(), [], 0
+    files: set[str] = set()
+    subfolders, pictures = [], 0
     for entry in _entries(str(folder)):
         if entry.name.startswith((".", "~$")) or is_clutter(f"{entry.name}/"):
             continue

@@ -4,13 +4,13 @@ import json
 import shlex
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from viscon.core.locations import PACKAGE
 from viscon.plan.code import code_digest
 
 T = TypeVar("T")
-PerJob = T | Callable[[Any], T]  # a value, or a function of the wildcards
+PerJob: TypeAlias = T | Callable[[Any], T]  # a value, or a function of the wildcards
 
 RUN_STEP = "{params.runner} {log:q} <<< {params.job:q}"
 
