@@ -24,5 +24,9 @@ include: "workflow/rules/report.smk"
 include: "workflow/rules/run.smk"
 
 
-# An included file cannot set it.
-workflow.default_target = "all"
+rule all:
+    default_target: True
+    input:
+        "results/report.html",
+        page.targets,
+    localrule: True

@@ -9,10 +9,6 @@ SEEDED = {"seed": study.seed, **ABOUT}
 PRINTED = RESOURCES / "printed.csv"
 
 
-def reported(name, suffix, category):
-    return report(f"{study.dir}/{name}.{suffix}", caption=f"../report/{name}.rst", category=category)
-
-
 rule table_1:
     input:
         read=[corpus.captions(origin) for corpus in corpora.corpora for origin in ("original", "translated")],
@@ -144,7 +140,7 @@ rule table_figure3:
     resources:
         **needs(mem_mb=cells.tabular_mem_mb),
     params:
-        **step("viscon.analysis.objects:write_figure3", study.config["figure3"] | ABOUT),
+        **step("viscon.analysis.objects:write_figure3", analysis.figure_settings("figure3") | ABOUT),
     shell:
         RUN_STEP
 
@@ -163,7 +159,7 @@ rule table_figure4:
     resources:
         **needs(mem_mb=cells.tabular_mem_mb),
     params:
-        **step("viscon.analysis.objects:write_figure4", study.config["figure4"] | SEEDED),
+        **step("viscon.analysis.objects:write_figure4", analysis.figure_settings("figure4") | SEEDED),
     shell:
         RUN_STEP
 

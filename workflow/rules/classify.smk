@@ -7,10 +7,6 @@ with planning():
 SAMPLING = {"seed": study.seed, "cut": study.config["cut"]}
 
 
-def cell_of(wildcards):
-    return Cell(wildcards.encoder, wildcards.language, wildcards.property)
-
-
 rule sample_captions:
     input:
         corpora=lambda w: [corpus.captions(w.origin) for corpus in corpora.corpora],

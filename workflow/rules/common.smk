@@ -26,3 +26,32 @@ wildcard_constraints:
     encoder="[A-Za-z0-9_-]+",
     origin="original|translated",
     shard="[0-9]+",
+
+
+def reported(name, suffix, category):
+    return report(f"{study.dir}/{name}.{suffix}", caption=f"../report/{name}.rst", category=category)
+
+
+def table_files(number):
+    layouts = {suffix: f"{study.dir}/table{number}.{suffix}" for suffix in ("md", "tex")}
+    return {"csv": reported(f"table{number}", "csv", "Tables"), **layouts}
+
+
+def figure_files(name):
+    return {"pdf": f"{study.dir}/{name}.pdf", "png": reported(name, "png", "Figures")}
+
+
+def encoder_weights(wildcards):
+    with planning():
+        return vision.weights(vision.encoder(wildcards.encoder_key).name)
+
+
+def cell_of(wildcards):
+    return Cell(wildcards.encoder, wildcards.language, wildcards.property)
+
+
+def refit_needs(refits, images=None):
+    return needs(
+        mem_mb=lambda w: inference.mem_mb(w.property),
+        minutes=lambda w: inference.minutes(w.property, refits, images),
+    )

@@ -1,10 +1,6 @@
 from viscon.plan.analysis import SHEETS
 
 
-def figure_files(name):
-    return {"pdf": f"{study.dir}/{name}.pdf", "png": reported(name, "png", "Figures")}
-
-
 rule figure_3:
     input:
         table=f"{study.dir}/figure3.csv",

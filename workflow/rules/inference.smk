@@ -6,17 +6,6 @@ with planning():
 INFERENCE = study.config["inference"]
 
 
-def refit_needs(refits, images=None):
-    return needs(
-        mem_mb=lambda w: inference.mem_mb(w.property),
-        minutes=lambda w: inference.minutes(w.property, refits, images),
-    )
-
-
-def statistics_report(name):
-    return report(inference.tables[name], caption=f"../report/{name}.rst", category="Statistics")
-
-
 rule fit_permutations:
     input:
         after_cells=lambda w: inference.inputs(inference.cells("permutations", w.property)),
@@ -189,7 +178,7 @@ rule table_significance:
         permutations=inference.parts("permutations"),
         after_cells=cells.all_predictions(cells.all),
     output:
-        out=statistics_report("significance"),
+        out=reported("significance", "csv", "Statistics"),
     log:
         f"{study.logs}/significance.log",
     localrule: True
@@ -211,7 +200,7 @@ rule table_encoder_differences:
     input:
         after_cells=cells.all_predictions(cells.all),
     output:
-        out=statistics_report("encoder_differences"),
+        out=reported("encoder_differences", "csv", "Statistics"),
     log:
         f"{study.logs}/encoder_differences.log",
     localrule: True
@@ -237,7 +226,7 @@ for statistic in ("resampling", "baselines", "transfer", "learning_curves", "mlp
         input:
             parts=inference.parts(statistic),
         output:
-            out=statistics_report(statistic),
+            out=reported(statistic, "csv", "Statistics"),
         log:
             f"{study.logs}/{statistic}.log",
         localrule: True

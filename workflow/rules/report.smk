@@ -4,14 +4,6 @@ with planning():
     page = ReportPlan(study, corpora, annotation, cells, analysis)
 
 
-rule all:
-    default_target: True
-    input:
-        "results/report.html",
-        page.targets,
-    localrule: True
-
-
 rule report_examples:
     input:
         unpack(lambda w: analysis.case_inputs(w.property)),

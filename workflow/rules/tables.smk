@@ -1,24 +1,6 @@
 TABLE_SETTINGS = {"supported": cells.supported, "about": study.about}
 
 
-def table_files(number):
-    stem = f"{study.dir}/table{number}"
-    return {
-        "csv": report(f"{stem}.csv", caption=f"../report/table{number}.rst", category="Tables"),
-        "md": f"{stem}.md",
-        "tex": f"{stem}.tex",
-    }
-
-
-def accuracy_settings(multilingual):
-    return TABLE_SETTINGS | {
-        "multilingual": multilingual,
-        "cells": cells.multilingual if multilingual else cells.monolingual,
-        "encoders": vision.encoders if multilingual else cells.table5_encoders,
-        "has_pictures": bool(corpora.pictures),
-    }
-
-
 rule table_2:
     input:
         captions=cells.captions(),
@@ -71,7 +53,7 @@ rule table_4:
     resources:
         **needs(mem_mb=cells.tabular_mem_mb),
     params:
-        **step("viscon.analysis.tables:accuracy_table", accuracy_settings(multilingual=True)),
+        **step("viscon.analysis.tables:accuracy_table", TABLE_SETTINGS | cells.table_settings(multilingual=True)),
     shell:
         RUN_STEP
 
@@ -90,7 +72,7 @@ rule table_5:
     resources:
         **needs(mem_mb=cells.tabular_mem_mb),
     params:
-        **step("viscon.analysis.tables:accuracy_table", accuracy_settings(multilingual=False)),
+        **step("viscon.analysis.tables:accuracy_table", TABLE_SETTINGS | cells.table_settings(multilingual=False)),
     shell:
         RUN_STEP
 

@@ -9,9 +9,9 @@ rule read_gold:
     input:
         source=lambda w: gold.files[w.gold].path,
     output:
-        out=gold.folder + "/captions.parquet",
+        out=f"{gold.folder}/captions.parquet",
     log:
-        study.logs + "/read_gold/{gold}-{language}.log",
+        f"{study.logs}/read_gold/{{gold}}-{{language}}.log",
     conda:
         conda_env("annotate")
     threads: 1
@@ -29,11 +29,11 @@ rule read_gold:
 rule parse_gold:
     input:
         unpack(lambda w: parsing.step_for(w.language).inputs),
-        captions=gold.folder + "/captions.parquet",
+        captions=f"{gold.folder}/captions.parquet",
     output:
-        out=gold.folder + "/tokens-{model}.parquet",
+        out=f"{gold.folder}/tokens-{{model}}.parquet",
     log:
-        study.logs + "/parse_gold/{gold}-{language}-{model}.log",
+        f"{study.logs}/parse_gold/{{gold}}-{{language}}-{{model}}.log",
     conda:
         lambda w: conda_env(parsing.step_for(w.language).env)
     threads: 1
@@ -50,9 +50,9 @@ rule annotate_gold:
         source=lambda w: gold.files[w.gold].path,
         tokens=gold.tokens,
     output:
-        out=gold.folder + "/compared.parquet",
+        out=f"{gold.folder}/compared.parquet",
     log:
-        study.logs + "/annotate_gold/{gold}-{language}.log",
+        f"{study.logs}/annotate_gold/{{gold}}-{{language}}.log",
     conda:
         conda_env("annotate")
     threads: 1

@@ -6,11 +6,6 @@ with planning():
 torch_env = conda_env("cuda" if study.has_gpu else "torch")
 
 
-def encoder_weights(wildcards):
-    with planning():
-        return vision.weights(vision.encoder(wildcards.encoder_key).name)
-
-
 rule fetch_hub_checkpoint:
     output:
         out=f"{vision.hub}/{{model}}.safetensors",

@@ -46,9 +46,15 @@ class AnalysisPlan:
     def shares(self, properties: list[str]) -> list[str]:
         return [self._cells.shares(name) for name in properties]
 
+    def figure_settings(self, figure: str) -> dict[str, Any]:
+        """The config of Figure 3 or 4, with the user's own properties added."""
+        settings: dict[str, Any] = self._study.config[figure]
+        own = [entry["name"] for entry in self._study.config["properties"] if isinstance(entry, dict)]
+        return settings | {"properties": list(dict.fromkeys([*settings["properties"], *own]))}
+
     def box_inputs(self, figure: str) -> dict[str, list[str]]:
         return {
-            "shares": self.shares(self._study.config[figure]["properties"]),
+            "shares": self.shares(self.figure_settings(figure)["properties"]),
             "objects": list(self._corpora.objects.values()),
         }
 

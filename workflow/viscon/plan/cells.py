@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from viscon.core.errors import UserError, unknown_name
 from viscon.plan.annotation import AnnotationPlan
@@ -61,6 +61,14 @@ class CellsPlan:
 
     def all_predictions(self, cells: Iterable[Cell]) -> list[str]:
         return [self.predictions(cell) for cell in cells]
+
+    def table_settings(self, multilingual: bool) -> dict[str, Any]:
+        return {
+            "multilingual": multilingual,
+            "cells": self.multilingual if multilingual else self.monolingual,
+            "encoders": self._vision.encoders if multilingual else self.table5_encoders,
+            "has_pictures": bool(self._vision.indexes),
+        }
 
     def images(self, cell: Cell) -> int:
         """The size of the cell's sample once it is drawn, and an upper bound until then."""
