@@ -149,6 +149,16 @@ def test_an_edit_reruns_only_what_it_touches(study, edit, expected, solved):
         assert [rule for rule, _ in jobs] == ["figure_4", "publish"]
 
 
+def test_an_own_property_reaches_tables_and_figures_and_reruns_nothing_else(study):
+    config = study.config | {"study": "own", "encoders": ["none"], "figure4": {"min_images": 2}}
+    config["properties"] = [*config["properties"], {"name": "fence", "words": {"en": ["left"]}}]
+    jobs = jobs_in(run_workflow(study.folder, *TARGETS, config=config, root=study.root))
+    assert {wildcards["property"] for rule, wildcards in jobs if rule == "annotate_corpus"} == {"fence"}
+    assert not {rule for rule, _ in jobs} & {"parse_shard", "embed_shard"}
+    assert pl.read_csv(study.folder / "results/table4.csv").filter(property="fence")["n_images"].item() > 0
+    assert "fence" in pl.read_csv(study.folder / "results/studies/own/figure4.csv")["property"]
+
+
 def test_changes_lists_the_captions_and_cells_that_an_edit_moved(study):
     add_a_used_word_with_an_old_time(study)
     study.run("changes", "--config", "snapshot=kept")

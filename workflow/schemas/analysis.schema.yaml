@@ -6,7 +6,7 @@ properties:
     additionalProperties: false
     properties:
       properties:
-        description: The properties to draw, built in or your own.
+        description: The built-in properties to draw. Your own are always drawn.
         type: array
         items: { type: string }
         minItems: 1
@@ -29,7 +29,7 @@ properties:
     additionalProperties: false
     properties:
       properties:
-        description: The properties to draw, built in or your own.
+        description: The built-in properties to draw. Your own are always drawn.
         type: array
         items: { type: string }
         minItems: 1

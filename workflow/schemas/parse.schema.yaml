@@ -12,9 +12,6 @@ properties:
       type: object
       additionalProperties: false
       properties:
-        name:
-          description: The language's name in tables and figures.
-          type: string
         spacy:
           description: A spaCy model's name, such as fr_core_news_md, or the path (with a slash) of a model's folder.
           type: string
