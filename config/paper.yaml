@@ -13,11 +13,11 @@ corpora:
   - { name: cococn }
   - { name: yjcaptions }
   - { name: stair }
-images:
+images: # few shards, so that embedding one keeps a GPU busy for minutes
   - { collection: pascal }
-  - { collection: coco }
-  - { collection: flickr }
-  - { collection: aic }
+  - { collection: coco, shards: 2 }
+  - { collection: flickr, shards: 1 }
+  - { collection: aic, shards: 3 }
 objects:
   - { name: flickr30k_entities }
 properties: [num, neg, pass, tran, verb]

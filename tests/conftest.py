@@ -11,6 +11,8 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
+    # The long runs start first, so that no worker is left with one at the end.
+    items.sort(key=lambda item: item.path.parent.name != "workflow")
     if not config.getoption("--slow"):
         for item in items:
             if item.get_closest_marker("slow"):
