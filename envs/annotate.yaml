@@ -4,6 +4,7 @@ dependencies:
   - numpy=2.4.6
   - polars=1.44.2
   - jieba=0.42.1
+  - openpyxl=3.1.5
   - sudachipy=0.6.10
   - sudachidict-core=20260116
   - pip=26.2.1

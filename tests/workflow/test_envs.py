@@ -32,7 +32,9 @@ def pins(path):
 
 def code_of(env):
     marks = [f'conda_env("{env}")', *(["torch_env"] if env in ("torch", "cuda") else [])]
-    rules = [rule for file in ROOT.glob("workflow/rules/*.smk") for rule in file.read_text().split("\nrule ")[1:]]
+    rules = [
+        rule for file in ROOT.glob("workflow/rules/*.smk") for rule in re.split(r"\n *rule\b", file.read_text())[1:]
+    ]
     steps = [step for rule in rules if any(m in rule for m in marks) for step in re.findall(r'"(viscon[\w.]+):', rule)]
     return code_files([*steps, *(file for name in LOADED_BY_NAME.get(env, []) for file in PACKAGE.glob(name))])
 
