@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.svm import SVC
 
-from viscon.classify import svm_distances, svm_smo
+from viscon.classify import svm_smo
 from viscon.classify.svm import SharedSVM, cross_val_decision
 
 AMPLE, TINY = 100, 0.03  # MB; the second holds the distances between 79 rows
@@ -161,7 +161,7 @@ def test_values_are_identical_on_any_number_of_threads(memory_mb):
 def test_both_matrix_product_routines_agree(monkeypatch):
     X, y, folds = problem(700, 600)
     fastest = cross_val_decision(X, y, folds)
-    monkeypatch.setattr(svm_distances, "_HAS_ONEDNN", False)
+    monkeypatch.setattr("viscon.core.products._HAS_ONEDNN", False)
     assert_matches(cross_val_decision(X, y, folds), fastest)
 
 

@@ -207,3 +207,13 @@ def test_a_gpu_gives_the_cpus_vectors(tmp_path, files):
         for device in (CPU, torch.device("cuda"))
     )
     assert np.linalg.norm(on_gpu - on_cpu) < 0.01 * np.linalg.norm(on_cpu)
+
+
+@pytest.mark.parametrize("bias", [True, False])
+def test_a_large_linear_layer_gives_the_same_values_when_sped_up(bias):
+    torch.manual_seed(0)
+    layer, tokens = torch.nn.Linear(384, 512, bias=bias), torch.randn(1, 257, 384)
+    with torch.inference_mode():
+        expected = layer(tokens)
+        pretrained._speed_up_linear_layers(layer)
+        torch.testing.assert_close(layer(tokens), expected, atol=1e-4, rtol=0)

@@ -12,19 +12,10 @@ import torch
 from viscon.classify.svm_budget import Budget
 from viscon.classify.svm_smo import Rows
 from viscon.classify.svm_threads import run_each
+from viscon.core.products import inner_products
 
-# On AMD processors MKL, which serves torch.mm, leaves AVX-512 unused; oneDNN is twice as fast there.
-_HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
-_ONEDNN_FROM = 2**26  # multiplications; it compiles a routine for each new shape
 _CENTRE_ROWS = 101
 _CHUNK = 2**17  # values, so that a chunk in float64 stays in the processor's cache
-
-
-def inner_products(left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
-    """left @ right.T, by the fastest float32 routine."""
-    if _HAS_ONEDNN and left.is_cpu and left.numel() * len(right) >= _ONEDNN_FROM:
-        return torch.ops.mkldnn._linear_pointwise(left, right, None, "none", [], "")
-    return left @ right.T
 
 
 class Distances:

@@ -1,11 +1,13 @@
 """Any timm or Transformers vision model, from the folder that holds its config.json."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import torch
 
 from viscon.core.errors import UserError
+from viscon.core.products import inner_products
 from viscon.vision.checkpoints import load_backbone, read_checkpoint
 from viscon.vision.encoder import Encoder
 
@@ -34,7 +36,7 @@ def _timm(folder: Path, device: torch.device) -> Encoder:
     if not files:
         raise UserError(f"{folder} holds neither model.safetensors nor pytorch_model.bin. Copy the whole model there.")
     load_backbone(model, read_checkpoint(files[0]), files[0])
-    model.to(device, memory_format=torch.channels_last)
+    _speed_up_linear_layers(model.to(device, memory_format=torch.channels_last))
     data = timm.data.resolve_model_data_config(model)
     _, height, width = data["input_size"]
 
@@ -56,7 +58,8 @@ def _transformers(folder: Path, device: torch.device) -> Encoder:
     # A classifier's checkpoint has no pooler, and Transformers would make up a random one.
     has_pooler = not report["missing_keys"]
     has_class_token = any(name.endswith("cls_token") for name, _ in model.named_parameters())
-    forward = getattr(model.eval().to(device), "get_image_features", model)  # the image tower of CLIP and its kin
+    _speed_up_linear_layers(model.eval().to(device))
+    forward = getattr(model, "get_image_features", model)  # the image tower of CLIP and its kin
 
     def pooled(pixels: torch.Tensor) -> torch.Tensor:
         output = forward(pixel_values=pixels.contiguous())
@@ -68,6 +71,18 @@ def _transformers(folder: Path, device: torch.device) -> Encoder:
         return states[:, 0] if has_class_token else states.mean(dim=1)
 
     return Encoder(pooled, *_preprocessing(folder))
+
+
+def _speed_up_linear_layers(model: torch.nn.Module) -> None:
+    """They are nearly all of a transformer's time on a CPU."""
+    for layer in model.modules():
+        if type(layer) is torch.nn.Linear and layer.weight.is_cpu:
+            layer.forward = partial(_linear, layer)
+
+
+def _linear(layer: torch.nn.Linear, inputs: torch.Tensor) -> torch.Tensor:
+    outputs = inner_products(inputs.reshape(-1, layer.in_features), layer.weight).view(*inputs.shape[:-1], -1)
+    return outputs if layer.bias is None else outputs.add_(layer.bias)
 
 
 def _preprocessing(folder: Path) -> tuple[list[float], list[float], int, int]:
