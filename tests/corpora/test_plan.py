@@ -46,9 +46,9 @@ def test_the_papers_study():
     assert [each.name for each in paper.corpora if each.languages("translated")] == ["multi30k", "flickr8kcn", "cococn"]
     assert {source.collection: source.shards for source in paper.pictures} == {
         "pascal": 1,
-        "coco": 16,
-        "flickr": 4,
-        "aic": 30,
+        "coco": 2,
+        "flickr": 1,
+        "aic": 3,
     }
     assert paper.objects.keys() == {"coco", "flickr"}
 

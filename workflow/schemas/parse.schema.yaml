@@ -12,6 +12,9 @@ properties:
       type: object
       additionalProperties: false
       properties:
+        name:
+          description: Its name, which a table may have in place of the code.
+          type: string
         spacy:
           description: A spaCy model's name, such as fr_core_news_md, or the path (with a slash) of a model's folder.
           type: string
