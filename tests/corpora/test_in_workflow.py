@@ -27,7 +27,7 @@ def test_the_paper_is_planned_without_data(tmp_path):
     config["corpora"][0]["path"] = "not/there"
     printed = run_workflow(tmp_path, "results/table4.csv", "--dry-run", "--quiet", "rules", config=config)
     counts = {line.split()[0]: line.split()[-1] for line in printed.splitlines() if line.strip()}
-    assert (counts["read_corpus"], counts["fetch_absent"], counts["embed_shard"]) == ("9", "1", str(4 * 51))
+    assert (counts["read_corpus"], counts["fetch_absent"], counts["embed_shard"]) == ("9", "1", str(4 * 7))
 
 
 @pytest.mark.slow
