@@ -46,9 +46,22 @@ def test_formats(tmp_path):
     assert [case.label for case in read_cases(file, "recognizers", "de")] == [False, True]
 
 
+def test_gold_rows_are_read_as_a_corpus_would_be(tmp_path):
+    (tmp_path / "gold.tsv").write_text(HEADER + "German\tnum\tyes\t fu\u0308nf\u00a0Hunde\npt-BR\tnum\tno\tUm\n")
+    assert read_cases(tmp_path / "gold.tsv", "table") == [
+        ("de", "num", True, "fünf Hunde"),
+        ("pt-BR", "num", False, "Um"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("a\tb\n", "no header"), (HEADER, "no labelled rows"), (HEADER + "en\tneg\tmaybe\tx", "row 2: 'maybe'")],
+    [
+        ("a\tb\n", "no header"),
+        (HEADER, "no labelled rows"),
+        (HEADER + "en\tneg\tmaybe\tx", "row 2: 'maybe'"),
+        (HEADER + "en\tneg\tno", "row 2: there is a label but no caption"),
+    ],
 )
 def test_bad_gold_file_is_explained(tmp_path, text, message):
     (tmp_path / "gold.tsv").write_text(text)

@@ -11,9 +11,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import miniatures
+from viscon.core.cleaning import clean
 from viscon.core.errors import UserError
 from viscon.core.schemas import OBJECTS
-from viscon.corpora.read import clean, read_captions, read_objects
+from viscon.corpora.read import read_captions, read_objects
 from viscon.corpora.records import Options
 
 seeded = settings(

@@ -2,7 +2,7 @@ import pytest
 
 from viscon.core.errors import UserError
 from viscon.core.ids import IdMatcher, image_id
-from viscon.corpora.language_codes import language_code
+from viscon.core.language_codes import language_code
 
 
 @pytest.mark.parametrize(

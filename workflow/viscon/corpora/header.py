@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from viscon.core.errors import UserError
-from viscon.corpora.language_codes import listed_code
+from viscon.core.language_codes import listed_code
 
 HEADER_ROWS = 50  # how far down a header may stand
 

@@ -2,7 +2,6 @@
 
 MB = 10**6
 
-CAPTION_CHARACTERS = 10_000
 ID_CHARACTERS = 255
 CAPTION_FILE_BYTES = 1000 * MB  # after unpacking
 BOX_FILE_BYTES = 10_000 * MB  # streamed, so it may be larger

@@ -4,8 +4,6 @@ import hashlib
 import importlib
 import json
 import logging
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
@@ -14,6 +12,7 @@ from typing import Any
 
 import polars as pl
 
+from viscon.core.cleaning import CONTROL, HALF_CHARACTER, clean
 from viscon.core.errors import UserError
 from viscon.core.ids import image_id
 from viscon.core.schemas import CAPTIONS, DROPPED, OBJECTS
@@ -21,10 +20,6 @@ from viscon.corpora import limits
 from viscon.corpora.formats import OBJECT_FORMATS, Format, caption_format
 from viscon.corpora.members import open_members
 from viscon.corpora.records import ORIGINAL, TRANSLATED, Caption, Options
-
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]|\x1b\\[[0-9;]*m")  # and terminal colours
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 def read_corpus(
@@ -80,23 +75,9 @@ def read_objects(
     logging.info("%d boxes in %d pictures", len(frame), frame["image_id"].n_unique())
 
 
-def clean(text: str, place: str) -> str:
-    """One line with composed accents and single spaces."""
-    if len(text) > limits.CAPTION_CHARACTERS:
-        raise UserError(
-            f"{place}: a caption has {len(text):,} characters, and the limit is {limits.CAPTION_CHARACTERS:,}. "
-            "Shorten it, or look for a quotation mark or line end that is missing."
-        )
-    if not text.isprintable():
-        if _HALF_CHARACTER.search(text):
-            raise UserError(f"{place}: the text has half of a Unicode character (a lone surrogate). Remove it.")
-        text = _CONTROL.sub(" ", _INVISIBLE.sub("", text))
-    return unicodedata.normalize("NFC", " ".join(text.split()))
-
-
 def _picture_id(collection: str, name: str, place: str) -> str:
     picture = image_id(collection, name)
-    if not 0 < len(picture) <= limits.ID_CHARACTERS or _CONTROL.search(picture) or _HALF_CHARACTER.search(picture):
+    if not 0 < len(picture) <= limits.ID_CHARACTERS or CONTROL.search(picture) or HALF_CHARACTER.search(picture):
         raise UserError(f"{place}: {name[:60]!r} cannot be a picture's name. Correct it.")
     return picture
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from viscon.core.errors import UserError
 from viscon.core.ids import IdMatcher, is_picture_name
+from viscon.core.language_codes import language_code
 from viscon.corpora.cells import cell_text
 from viscon.corpora.formats import MAIN
 from viscon.corpora.grids import Grid, load_grid
 from viscon.corpora.header import Columns, find_columns
-from viscon.corpora.language_codes import language_code
 from viscon.corpora.members import Members
 from viscon.corpora.records import ORIGINAL, TRANSLATED, Caption, Options
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from viscon.annotate.registry import Method, builtin_properties
 from viscon.core.errors import UserError, unknown_name
 from viscon.core.files import value_digest
+from viscon.core.language_codes import language_code
 from viscon.core.locations import RESOURCES
-from viscon.corpora.language_codes import language_code
 from viscon.plan.own_properties import own_property
 from viscon.plan.parsing import ParsingPlan
 from viscon.plan.study import SHARED, Study

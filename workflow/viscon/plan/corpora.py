@@ -10,8 +10,8 @@ from typing import Any
 from viscon.core.errors import UserError, unknown_name
 from viscon.core.files import value_digest
 from viscon.core.ids import has_release_names
+from viscon.core.language_codes import language_code, own_spellings
 from viscon.corpora.formats import CAPTION_FORMATS, TRANSLATED, caption_format
-from viscon.corpora.language_codes import language_code, own_spellings
 from viscon.plan.boxes import configured_boxes, published_boxes
 from viscon.plan.catalogue import catalogue, resource
 from viscon.plan.locate import Located

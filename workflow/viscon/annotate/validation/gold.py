@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from viscon.annotate.validation.spreadsheets import parse_label, read_rows
+from viscon.core.cleaning import clean
 from viscon.core.errors import UserError
+from viscon.core.language_codes import listed_code
 
 
 class Case(NamedTuple):
@@ -21,7 +23,7 @@ def read_cases(path: Path, format: str, language: str | None = None) -> list[Cas
     cases = [case for case in _READERS[format](path, language or "") if language in (None, case.language)]
     if not cases:
         raise UserError(f"{path} has no labelled rows{f' in {language!r}' if language else ''}. Give a file with some.")
-    return cases
+    return [case._replace(caption=clean(case.caption, str(path))) for case in cases]
 
 
 def _table(path: Path, language: str) -> Iterator[Case]:
@@ -29,8 +31,12 @@ def _table(path: Path, language: str) -> Iterator[Case]:
         raise UserError(f"{path}: a gold file is text. Save it as 'CSV UTF-8'.")
     for number, row in read_rows(path, ["language", "property", "label", "caption"]):
         if row["label"].strip():
-            label = parse_label(row["label"], f"{path}, row {number}")
-            yield Case(row["language"].strip(), row["property"].strip(), label, row["caption"])
+            place = f"{path}, row {number}"
+            if empty := [name for name in ("language", "property", "caption") if not row[name].strip()]:
+                raise UserError(f"{place}: there is a label but no {empty[0]}. Fill it in, or delete the row.")
+            spelled = row["language"].strip()
+            code = listed_code(spelled.lower()) or spelled
+            yield Case(code, row["property"].strip(), parse_label(row["label"], place), row["caption"])
 
 
 def _miltenburg(path: Path, language: str) -> Iterator[Case]:
