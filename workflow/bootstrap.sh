@@ -38,7 +38,8 @@ _viscon_once() {
         if command -v flock >/dev/null; then flock 9 || true; fi # not every cluster file system has locks
         _viscon_stamped "$prefix" "$stamp" && exit
         echo "Setting up $prefix. This happens once." >&2
-        "$@" >&2
+        trap '[ $? = 0 ] || echo "viscon error: could not set up $prefix. Check the network and the disk, and try again." >&2' EXIT
+        "$@" >/dev/null
         echo "$stamp" >"$prefix/.viscon-stamp"
     ) 9>"$prefix.lock"
 }
@@ -68,7 +69,8 @@ _viscon_create_prefix() {
     for candidate in micromamba mamba conda pixi python3; do
         if [ -z "$tool" ] && command -v "$candidate" >/dev/null; then tool=$candidate; fi
     done
-    local create=(create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@")
+    # Not --quiet, under which mamba hides its errors too.
+    local create=(create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@")
     case $tool in
     micromamba | mamba | conda) "$tool" "${create[@]}" ;;
     pixi) pixi exec --channel conda-forge micromamba "${create[@]}" ;;

@@ -61,3 +61,11 @@ def test_an_env_builds_and_imports_what_its_rules_use(env, tmp_path):
         script += f"; assert bool(torch.version.cuda) == {env == 'cuda'}"
     done = subprocess.run([python, "-I", "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_failed_set_up_says_so_and_is_not_taken_for_done(tmp_path):
+    offline = {"VISCON_HOME": str(tmp_path / "home"), "VISCON_BOOTSTRAP_TOOL": "python3", "PIP_NO_INDEX": "1"}
+    printed = run_workflow(tmp_path, "--dry-run", fails=True, env=offline)
+    assert "py-rattler" in printed
+    assert "viscon error: could not set up" in printed
+    assert not list(tmp_path.rglob(".viscon-stamp"))
