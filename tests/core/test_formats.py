@@ -6,7 +6,7 @@ import pytest
 
 from viscon.core.errors import UserError
 from viscon.core.features import read_features
-from viscon.core.markup import escape_latex, escape_markdown
+from viscon.core.markup import escape_latex, escape_markdown, latex_table
 from viscon.core.outputs import write_csv
 from viscon.core.schemas import FEATURE_IDS
 from viscon.core.store import Table
@@ -46,3 +46,7 @@ def test_csv_text_is_no_formula_and_numbers_stay_numbers(tmp_path):
 def test_text_stays_text_in_markup():
     assert escape_latex("5% of $x_1$ \\input{a}") == r"5\% of \$x\_1\$ \textbackslash{}input\{a\}"
     assert escape_markdown("a|b\n<i> _c_ $x$ imagenet_a1") == r"a\|b \<i\> \_c\_ \$x\$ imagenet_a1"
+
+
+def test_latex_numbers_a_table_itself():
+    assert r"\caption{Accuracy. A note.}" in latex_table("Table 4. Accuracy.", ["a"], [["b"]], ["A note."])

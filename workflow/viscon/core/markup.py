@@ -36,6 +36,7 @@ def markdown_table(title: str, header: Sequence[str], rows: Sequence[Sequence[st
 
 def latex_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]], notes: Sequence[str] = ()) -> str:
     """The same table as a LaTeX float. It needs the booktabs package."""
+    title = re.sub(r"^Table \d+\. ", "", title)  # LaTeX gives it the number that it has in the document
     head, *body = (" & ".join(map(escape_latex, row)) + r" \\" for row in [header, *rows])
     lines = [
         r"\begin{table}",
