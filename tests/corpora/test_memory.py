@@ -2,6 +2,7 @@ import json
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -10,15 +11,17 @@ from workflows import ROOT
 
 BOXES = 605_000  # about as many as COCO's train2014 has
 READ = """
-import resource, sys
+import sys
 from pathlib import Path
 from viscon.corpora.read import read_objects
 read_objects([Path(sys.argv[1])], Path(sys.argv[2]), "coco", "coco")
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (10**6 if sys.platform == "darwin" else 1000))
+# getrusage would count the peak of the parent too.
+print(int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1000)
 """
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="reads the peak memory from /proc")
 def test_a_large_instances_file_is_streamed(tmp_path):
     rng = random.Random(0)
     outline = json.dumps([[round(rng.uniform(0, 640), 2) for _ in range(60)]])
