@@ -7,7 +7,7 @@ from collections import Counter
 import polars as pl
 
 from viscon.demo.corpus import write_demo
-from workflows import ROOT
+from workflows import ROOT, run_workflow
 
 
 def write_small_study(folder, languages=("en", "de"), properties=("num", "neg"), shards=2):
@@ -45,3 +45,7 @@ def jobs_in(printed):
 
 def rules_in(printed):
     return Counter(rule for rule, _ in jobs_in(printed))
+
+
+def rule_names(folder, *arguments):
+    return set(re.findall(r"^(\w+)(?: \(.*)?$", run_workflow(folder, "--list-rules", *arguments), re.MULTILINE))
