@@ -10,7 +10,7 @@ import pytest
 import sklearn.svm
 import torch
 
-from viscon.classify import svm, svm_sklearn, svm_solver
+from viscon.classify import svm, svm_limits, svm_sklearn, svm_smo, svm_solver
 from viscon.classify.svm import ENGINES, SharedSVM, cross_val_decision
 from viscon.core.errors import UserError
 from viscon.core.locations import PACKAGE
@@ -84,6 +84,23 @@ def test_an_estimate_precedes_a_large_fit_and_progress_follows(monkeypatch, capl
     assert ("working sets" in caplog.text) == (memory_mb < 1)
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("labels", [Y, [Y, -Y]], ids=["one labelling", "two"])
+@pytest.mark.parametrize(("engine", "memory_mb"), [("sklearn", 100), ("viscon", 100), ("viscon", 0.1)])
+def test_a_fit_that_runs_out_of_steps_is_an_error(monkeypatch, engine, memory_mb, labels):
+    monkeypatch.setattr(svm_limits, "LEAST_STEPS", 7)
+    monkeypatch.setattr(svm_limits, "STEPS_PER_ROW", 0)
+    with pytest.raises(UserError, match="did not reach its optimum within 7 steps"):
+        cross_val_decision(X, labels, FOLDS, engine=engine, memory_mb=memory_mb, threads=2)
+
+
+def test_working_sets_that_make_no_progress_are_an_error(monkeypatch):
+    monkeypatch.setattr(svm_limits, "ROUNDS_PER_PASS", 3)
+    monkeypatch.setattr(svm_smo, "optimise", lambda *_: 0)
+    with pytest.raises(UserError, match="did not reach its optimum within 12 working sets"):
+        cross_val_decision(X, Y, FOLDS, memory_mb=0.1)
+
+
 def test_small_fits_log_nothing(caplog):
     with caplog.at_level(logging.INFO):
         cross_val_decision(X, Y, FOLDS)
@@ -98,6 +115,7 @@ def test_small_fits_log_nothing(caplog):
         ({"X": X[:0]}, "Give a matrix"),
         ({"X": np.where(np.arange(500)[:, None] == 7, np.nan, X)}, "Row 7 .* NaN"),
         ({"X": np.where(np.arange(500)[:, None] == 9, np.inf, X)}, "Row 9 .* infinity"),
+        ({"X": np.where(np.arange(500)[:, None] == 3, -1e200, X.astype(float))}, "Row 3 .* Scale them down"),
         ({"y": Y[1:]}, "one label for each of the 500 rows"),
         ({"y": np.empty((0, 500))}, "one label for each of the 500 rows"),
         ({"y": Y > 0}, r"Use \+1 and -1"),

@@ -9,6 +9,8 @@ import numpy.typing as npt
 from viscon.classify.svm_smo import Labels, Rows
 from viscon.core.errors import UserError
 
+_LARGEST_FEATURE = 1e100  # sums of squares must stay finite, or the solver would stop at once on NaN
+
 
 class SVMInputError(UserError, ValueError):
     """Arguments that define no SVM."""
@@ -36,9 +38,12 @@ def checked_features(X: npt.ArrayLike) -> npt.NDArray[np.floating]:
     if features.ndim != 2 or not features.size:
         raise SVMInputError(f"The features have shape {features.shape}. Give a matrix with a row for each picture.")
     features = np.ascontiguousarray(features, np.float32 if features.dtype in (np.float16, np.float32) else np.float64)
-    finite = np.isfinite(features.min(1)) & np.isfinite(features.max(1))
+    largest = np.maximum(-features.min(1), features.max(1))
+    finite = np.isfinite(largest)
     if not finite.all():
         raise SVMInputError(f"Row {np.argmin(finite)} of the features holds NaN or infinity. Compute them again.")
+    if float(largest.max()) > _LARGEST_FEATURE:
+        raise SVMInputError(f"Row {np.argmax(largest)} of the features holds {largest.max():.3g}. Scale them down.")
     return features
 
 

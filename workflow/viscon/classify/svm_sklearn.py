@@ -8,6 +8,7 @@ import numpy.typing as npt
 
 from viscon.classify.svm_budget import MB
 from viscon.classify.svm_checks import Split
+from viscon.classify.svm_limits import SVMStalled, step_limit
 from viscon.classify.svm_smo import Doubles
 from viscon.classify.svm_threads import run_each
 from viscon.core.progress import Progress
@@ -45,7 +46,9 @@ def fit_with_svc(
 
     def fit(problem: tuple[int, int]) -> None:
         s, labelling = problem
-        model = SVC(cache_size=cache_mb).fit(features[splits[s].train], splits[s].labels[labelling])
+        model = SVC(cache_size=cache_mb, max_iter=step_limit(len(splits[s].train)))
+        if model.fit(features[splits[s].train], splits[s].labels[labelling]).fit_status_:
+            raise SVMStalled(model.max_iter)
         decisions[s][labelling] = model.decision_function(features[splits[s].test])
         progress.advance()
 

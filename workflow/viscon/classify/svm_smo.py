@@ -12,6 +12,8 @@ import numpy as np
 import numpy.typing as npt
 from numba import njit
 
+from viscon.classify.svm_limits import SVMStalled
+
 Floats = npt.NDArray[np.float32]
 Doubles = npt.NDArray[np.float64]
 Labels = npt.NDArray[np.int8]
@@ -98,7 +100,13 @@ def _settle(row: int, value: float, labels: Labels, coefficients: Doubles, no_ri
 
 @_compiled
 def optimise(
-    matrix: Floats, gamma: float, labels: Labels, coefficients: Doubles, residuals: Doubles, tolerance: float
+    matrix: Floats,
+    gamma: float,
+    labels: Labels,
+    coefficients: Doubles,
+    residuals: Doubles,
+    tolerance: float,
+    most_steps: int,
 ) -> int:
     """Improve `coefficients` and `residuals` in place until the gap is below `tolerance`. Return the steps taken.
 
@@ -112,6 +120,8 @@ def optimise(
     i, gap = _move(residuals, 0.0, first_buffer, second_buffer, no_rise, no_fall)
     steps = 0
     while gap >= tolerance:
+        if steps == most_steps:
+            raise SVMStalled(most_steps)
         first = _kernel_row(matrix, i, gamma, first_buffer)
         j = _partner(residuals, residuals[i], first, no_fall)
         second = _kernel_row(matrix, j, gamma, second_buffer)
@@ -141,10 +151,10 @@ def intercept(labels: Labels, coefficients: Doubles, residuals: Doubles) -> floa
 
 
 @_compiled
-def fit_on_distances(distances: Floats, gamma: float, labels: Labels) -> Doubles:
+def fit_on_distances(distances: Floats, gamma: float, labels: Labels, most_steps: int) -> Doubles:
     """Train on the labelled rows. Return every row's decision value."""
     coefficients, residuals = np.zeros(len(labels)), labels.astype(np.float64)
-    optimise(distances, gamma, labels, coefficients, residuals, TOLERANCE)
+    optimise(distances, gamma, labels, coefficients, residuals, TOLERANCE, most_steps)
     return labels - residuals + intercept(labels, coefficients, residuals)
 
 
@@ -160,11 +170,11 @@ def kernel_of(distances: Floats, rows: Rows, columns: Rows, gamma: float, kernel
 
 
 @_compiled
-def fit_on_kernel(kernel: Floats, labels: Labels) -> Doubles:
+def fit_on_kernel(kernel: Floats, labels: Labels, most_steps: int) -> Doubles:
     """Train on the kernel's rows, which are also its first columns. Return the other columns' decision values."""
     size = len(labels)
     coefficients, residuals = np.zeros(size), labels.astype(np.float64)
-    optimise(kernel, HOLDS_KERNEL, labels, coefficients, residuals, TOLERANCE)
+    optimise(kernel, HOLDS_KERNEL, labels, coefficients, residuals, TOLERANCE, most_steps)
     decisions = np.full(kernel.shape[1] - size, intercept(labels, coefficients, residuals))
     for i in np.flatnonzero(coefficients):
         coefficient, values = coefficients[i], kernel[i, size:]

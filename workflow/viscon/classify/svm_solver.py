@@ -13,6 +13,7 @@ import torch
 from viscon.classify import svm_smo as smo
 from viscon.classify.svm_checks import Split
 from viscon.classify.svm_distances import Distances
+from viscon.classify.svm_limits import SVMStalled, round_limit, step_limit
 from viscon.classify.svm_smo import Doubles, Labels, Rows
 from viscon.classify.svm_threads import run_each
 from viscon.classify.svm_working_set import WorkingSet
@@ -59,6 +60,8 @@ class _Solver:
         """The decision values of each problem, valid on the needed rows."""
         logged, rounds = time.monotonic(), 0
         while (gaps := self._gaps()).max() >= smo.TOLERANCE:
+            if rounds == round_limit(len(self._needed), self._set.capacity):
+                raise SVMStalled(rounds, "working sets")
             violations = self._violations(gaps)
             violators = int((violations >= 0).sum())
             if time.monotonic() - logged >= LOG_INTERVAL:
@@ -121,7 +124,8 @@ class _Solver:
         )
 
         def optimise(p: int) -> None:
-            smo.optimise(matrix, self._gammas[p], labels[p], coefficients[p], residuals[p], tolerances[p])
+            problem = self._gammas[p], labels[p], coefficients[p], residuals[p]
+            smo.optimise(matrix, *problem, tolerances[p], step_limit(len(rows)))
 
         problems = list(tolerances)
         run_each(optimise, problems, threads)

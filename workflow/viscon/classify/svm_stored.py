@@ -9,6 +9,7 @@ import torch
 from viscon.classify import svm_smo as smo
 from viscon.classify.svm_checks import Split
 from viscon.classify.svm_distances import Distances
+from viscon.classify.svm_limits import step_limit
 from viscon.classify.svm_smo import Doubles
 from viscon.classify.svm_threads import run_each
 from viscon.classify.svm_working_set import WorkingSet
@@ -47,10 +48,11 @@ class StoredDistances:
 
     def _on_distances(self, split: Split, labelling: int) -> Doubles:
         labels = split.labels_among(self._distances.rows, labelling)
-        return smo.fit_on_distances(self._matrix, self._distances.gamma(split.train), labels)[split.test]
+        gamma = self._distances.gamma(split.train)
+        return smo.fit_on_distances(self._matrix, gamma, labels, step_limit(len(split.train)))[split.test]
 
     def _on_kernel(self, split: Split) -> Callable[[int], Doubles]:
         columns = np.concatenate([split.train, split.test])
         kernel = np.empty((len(split.train), len(columns)), np.float32)
         smo.kernel_of(self._matrix, split.train, columns, self._distances.gamma(split.train), kernel)
-        return lambda labelling: smo.fit_on_kernel(kernel, split.labels[labelling])
+        return lambda labelling: smo.fit_on_kernel(kernel, split.labels[labelling], step_limit(len(kernel)))
