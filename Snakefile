@@ -1,6 +1,6 @@
 from snakemake.utils import min_version
 
-min_version("9.0")
+min_version("9.27")
 
 # A study with its own corpora must not inherit the demo's name or pictures.
 if "corpora" not in config:

@@ -6,11 +6,15 @@ _launchers = [Path(workflow.basedir, "workflow/viscon/launch.py"), Path(workflow
 runpy.run_path(str(next(path for path in _launchers if path.is_file())))
 
 from viscon.core.locations import home
+from viscon.plan.activation import activate_directly
+from viscon.plan.dag import decide_by_records
 from viscon.plan.resources import Requests, cluster_of
 from viscon.plan.session import conda_env, planning
-from viscon.plan.steps import RUN_STEP, step
+from viscon.plan.steps import RUN_STEP, named, step
 from viscon.plan.study import SHARED, Study
 
+decide_by_records()
+activate_directly()
 cluster = cluster_of(workflow.resource_settings.default_resources)
 with planning():
     study = Study(config, cluster)

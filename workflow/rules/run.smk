@@ -56,6 +56,7 @@ onstart:
 
 
 onsuccess:
+    handlers.count_spared(workflow)
     handlers.record_provenance(workflow, study, vision.indexes)
 
 

@@ -4,6 +4,7 @@ A step is a plain function. It gets the rule's named inputs and outputs as paths
 Its outputs have temporary names until it returns, so no step can leave a half-written file.
 """
 
+import errno
 import importlib
 import inspect
 import json
@@ -12,7 +13,8 @@ import os
 import sys
 import time
 import traceback
-from contextlib import ExitStack
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -46,17 +48,20 @@ def run(job: dict[str, Any]) -> None:
     arguments = dict(job["settings"])
     if "threads" in inspect.signature(function).parameters:
         arguments["threads"] = threads
-    for key, value in job["input"].items():
-        arguments[key] = [Path(path) for path in value] if isinstance(value, list) else Path(value)
+    arguments |= _each_path(job["input"], Path)
     with ExitStack() as renames:
 
         def temporary(path: str) -> Path:
             remove_leftovers(Path(path))
             return renames.enter_context(atomic(Path(path)))
 
-        for key, value in job["output"].items():
-            arguments[key] = [temporary(path) for path in value] if isinstance(value, list) else temporary(value)
-        function(**arguments)
+        function(**arguments, **_each_path(job["output"], temporary))
+
+
+def _each_path(files: Any, convert: Callable[[str], Path]) -> Any:
+    if isinstance(files, dict):
+        return {name: _each_path(value, convert) for name, value in files.items()}
+    return list(map(convert, files)) if isinstance(files, list) else convert(files)
 
 
 def main(log: Path) -> int:
@@ -72,11 +77,21 @@ def main(log: Path) -> int:
         run(job)
     except UserError as error:
         message = f"{ERROR_MARK}{error}"
-    except Exception:
-        message = traceback.format_exc()
+    except Exception as error:
+        message = _full_disk(error) or traceback.format_exc()
     else:
         logging.info("done in %.1f s", time.monotonic() - started)
         return 0
-    print(message, file=sys.stderr, flush=True)
     print(message, file=console, flush=True)
+    with suppress(OSError):  # the log's disk may be the full one
+        print(message, file=sys.stderr, flush=True)
     return 1
+
+
+def _full_disk(error: Exception) -> str | None:
+    # By its text, since polars and torch wrap the system's error in their own.
+    for cause in map(os.strerror, (errno.ENOSPC, errno.EDQUOT)):
+        if cause in str(error):
+            place = Path.cwd()
+            return f"{ERROR_MARK}A result cannot be written in {place} ({cause}). Make room, and run the same command."
+    return None

@@ -2,12 +2,18 @@
 
 import ast
 import hashlib
+import json
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from viscon.core.files import file_digest
+import yaml
+
+from viscon.core.fingerprints import fingerprint
 from viscon.core.locations import PACKAGE
+
+# No result depends on these.
+_RUNTIME = tuple(f"viscon.core.{name}" for name in ("errors", "progress", "machine", "step"))
 
 
 def source_file(module: str) -> Path | None:
@@ -40,18 +46,32 @@ def code_files(dependencies: Iterable[str | Path]) -> set[Path]:
         if file not in files:
             files.add(file)
             if file.suffix == ".py":
-                pending.extend(filter(None, map(source_file, imported_names(file))))
+                pending.extend(_imported_files(file))
     return files
 
 
-@cache
 def code_digest(*dependencies: str | Path) -> str:
     """A digest of contents alone, so that neither a touch nor a move of the workflow changes it."""
-    digests = sorted(map(_content_digest, code_files(dependencies)))
+    digests = sorted(map(_content_digest, _code_files(dependencies)))
     return hashlib.sha256("".join(digests).encode()).hexdigest()[:16]
 
 
-_content_digest = cache(file_digest)
+_code_files = cache(code_files)
+
+
+@cache
+def _imported_files(file: Path) -> list[Path]:
+    return list(filter(None, (source_file(name) for name in imported_names(file) if not name.startswith(_RUNTIME))))
+
+
+def _content_digest(file: Path) -> str:
+    digest = fingerprint(file) or ""
+    return _without_comments(file, digest) if file.suffix == ".yaml" and digest else digest
+
+
+@cache
+def _without_comments(file: Path, digest: str) -> str:
+    return json.dumps(yaml.safe_load(file.read_bytes()), default=str)
 
 
 def _required_file(module: str) -> Path:

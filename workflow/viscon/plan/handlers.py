@@ -23,6 +23,14 @@ def announce(study: Study) -> None:
         )
 
 
+def count_spared(workflow: Any) -> None:
+    if spared := len(workflow.dag.spared):
+        print(
+            f"viscon: {spared} of the planned jobs were not needed, as their inputs came out as before.",
+            file=sys.stderr,
+        )
+
+
 def stop_on_cancellation(workflow: Any) -> None:
     """Let `scancel` end the run. Snakemake would submit the job again, as it does one that ran out of memory."""
     executor = workflow.scheduler._executor
@@ -61,8 +69,11 @@ def record_provenance(workflow: Any, study: Study, indexes: Iterable[str]) -> No
     models = [
         file for folder in sources if folder.is_dir() and not _holds_pictures(folder) for file in folder.rglob("*")
     ]
-    outputs = [Path(path) for job in workflow.dag.finished_jobs for path in job.output]
-    record_run(study, outputs, sources + models, _env_prefixes(workflow, jobs))
+    outputs = [Path(path) for job in set(workflow.dag.finished_jobs) - workflow.dag.spared for path in job.output]
+    try:
+        record_run(study, outputs, sources + models, _env_prefixes(workflow, jobs))
+    except OSError as error:
+        print(f"{ERROR_MARK}provenance.json cannot be written ({error.strerror}). Make room.", file=sys.stderr)
 
 
 def _holds_pictures(folder: Path) -> bool:

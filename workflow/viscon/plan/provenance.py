@@ -9,13 +9,13 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from viscon.core.files import atomic, file_digest
+from viscon.core.files import atomic
+from viscon.core.fingerprints import fingerprint
 from viscon.core.locations import PACKAGE, RESOURCES, ROOT
 from viscon.plan.code import code_digest
 from viscon.plan.study import Study
 
 FORMAT = "provenance/1"
-_KNOWN_CHECKSUMS = Path(".snakemake/viscon-checksums.json")
 
 
 def record_run(study: Study, outputs: Iterable[Path], sources: Iterable[Path], envs: Mapping[str, Path]) -> None:
@@ -31,7 +31,7 @@ def record_run(study: Study, outputs: Iterable[Path], sources: Iterable[Path], e
             "config": study.config,
             "device": study.device,
             "code": _code_version(),
-            "sha256": _checksums(sources),
+            "sha256": {str(file): fingerprint(file) for file in sorted(set(filter(Path.is_file, sources)))},
             "packages": {name: _packages(prefix) for name, prefix in sorted(envs.items())},
             "outputs": made,
         }
@@ -68,20 +68,6 @@ def _packages(prefix: Path) -> dict[str, str]:
     ]
     conda = [path.stem.rsplit("-", 2)[:2] for path in prefix.glob("conda-meta/*.json")]
     return dict(sorted({name.lower().replace("_", "-"): version for name, version in pip + conda}.items()))
-
-
-def _checksums(sources: Iterable[Path]) -> dict[str, str]:
-    """Weights and archives are large, so a file is hashed again only when its size or time has changed."""
-    known = json.loads(_KNOWN_CHECKSUMS.read_text()) if _KNOWN_CHECKSUMS.exists() else {}
-    checksums = {}
-    for file in sorted(set(filter(Path.is_file, sources))):
-        status = file.stat()
-        state = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
-        if known.get(str(file), [None])[0] != state:
-            known[str(file)] = [state, file_digest(file)]
-        checksums[str(file)] = known[str(file)][1]
-    _write_json(known, _KNOWN_CHECKSUMS)
-    return checksums
 
 
 def _write_json(value: Any, path: Path) -> None:

@@ -2,19 +2,45 @@
 
 import json
 import shlex
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
+from viscon.core.files import value_digest
 from viscon.core.locations import PACKAGE
 from viscon.plan.code import code_digest
 
 T = TypeVar("T")
 PerJob: TypeAlias = T | Callable[[Any], T]  # a value, or a function of the wildcards
+Files: TypeAlias = "str | Sequence[str] | Mapping[str, Files]"
 
 RUN_STEP = "{params.runner} {log:q} <<< {params.job:q}"
 
-_RUNNER = f"python -s -P {shlex.quote(str(PACKAGE / 'launch.py'))}"
+# How an input's name can start.
+AFTER = "after_"  # it is not passed to the function
+UNWATCHED = "unwatched_"  # a change of its content reruns nothing; it is passed without this start
+
+RUNNER = f"python -s -P {shlex.quote(str(PACKAGE / 'launch.py'))}"
+
+
+@dataclass(frozen=True, repr=False)
+class Tracked:
+    """What decides a job's result, besides its inputs."""
+
+    function: str
+    settings: Mapping[str, Any]
+    depends: tuple[str | Path, ...]
+    recipe: object
+
+    def code(self, env: str | None) -> str:
+        if self.recipe is not None:
+            return value_digest(self.recipe, 16)
+        digest = code_digest(self.function.partition(":")[0], *self.depends, *([Path(env)] if env else []))
+        return f"{self.function.partition(':')[2]} {digest}"
+
+    def __repr__(self) -> str:
+        return self.function
 
 
 def step(
@@ -23,37 +49,52 @@ def step(
     *,
     depends: PerJob[Iterable[str | Path]] = (),
     untracked: PerJob[Mapping[str, Any]] | None = None,
+    recipe: PerJob[object] = None,
 ) -> dict[str, Callable[..., Any]]:
     """The `params` of a rule that calls `function` ("viscon.module:name") through RUN_STEP.
 
-    The job reruns when its `settings` change, or the function's module, or anything of the package that it imports.
-    `depends` adds modules that are loaded by name, and data files. `untracked` holds further arguments that cannot
-    change the result. Inputs named `after_...` only order the jobs, and are not passed.
+    The job reruns when its inputs or `settings` change, or its env, the function's module, or anything of the package
+    that it imports. `depends` adds modules that are loaded by name, and data files. A costly step gives a `recipe`
+    instead: a value that is changed by hand whenever an edit alters the result, and then stands for code and env.
+    `untracked` holds further arguments that cannot change the result.
     """
-    module = function.partition(":")[0]
 
-    def tracked(wildcards: Any) -> str:
-        return json.dumps(for_job(settings, wildcards) or {}, default=str)
+    # Snakemake keeps no copy of a param whose function takes input, output or threads.
+    def tracked(wildcards: Any, threads: int) -> Tracked:
+        given = for_job(settings, wildcards) or {}
+        return Tracked(function, given, tuple(for_job(depends, wildcards)), for_job(recipe, wildcards))
 
-    def code(wildcards: Any) -> str:
-        return code_digest(module, *for_job(depends, wildcards))
-
-    # Snakemake leaves a param out of its rerun decision when the function takes input, output or threads.
     def job(wildcards: Any, input: Any, output: Any, threads: int) -> str:
         arguments = {**(for_job(settings, wildcards) or {}), **(for_job(untracked, wildcards) or {})}
-        files = {"input": _named_paths(input), "output": _named_paths(output)}
+        files = {"input": _passed(input), "output": _passed(output)}
         return json.dumps({"function": function, "threads": threads, "settings": arguments, **files}, default=str)
 
-    return {"settings": tracked, "code": code, "job": job, "runner": lambda wildcards, threads: _RUNNER}
+    return {"tracked": tracked, "job": job, "runner": lambda wildcards, threads: RUNNER}
 
 
 def for_job(value: Any, wildcards: Any) -> Any:
     return value(wildcards) if callable(value) else value
 
 
-def _named_paths(files: Any) -> dict[str, str | list[str]]:
-    return {
-        name: str(paths) if isinstance(paths, str) else [str(path) for path in paths]
-        for name, paths in files.items()
-        if not name.startswith("after_")
-    }
+def named(**files: Files) -> dict[str, str | list[str]]:
+    """A rule's inputs, of which some are mappings. `shares={"num": path}` reaches the function as such a mapping."""
+    flat: dict[str, str | list[str]] = {}
+    for name, value in files.items():
+        if isinstance(value, Mapping):
+            flat |= {f"{name}/{key}": paths for key, paths in (named(**value) or {"": []}).items()}
+        else:
+            flat[name] = value if isinstance(value, str) else list(value)
+    return flat
+
+
+def _passed(files: Any) -> dict[str, Any]:
+    nested: dict[str, Any] = {}
+    for name, paths in files.items():
+        if not name.startswith(AFTER):
+            *parents, last = name.removeprefix(UNWATCHED).split("/")
+            branch = nested
+            for parent in parents:
+                branch = branch.setdefault(parent, {})
+            if last:
+                branch[last] = str(paths) if isinstance(paths, str) else [str(path) for path in paths]
+    return nested

@@ -1,0 +1,147 @@
+"""Makes Snakemake decide by the results' records which jobs to run.
+
+Its own triggers rest on file times and on .snakemake/. They miss a file that is replaced by an older one, and forget a
+change once its job has failed. Snakemake has no hook for this, so its graph of jobs is subclassed here.
+"""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import snakemake.workflow
+from snakemake.dag import DAG
+from snakemake.exceptions import WorkflowError
+from snakemake.jobs import Reason
+
+from viscon.core.fingerprints import forget_folders
+from viscon.core.step import ERROR_MARK
+from viscon.plan.records import Record, Sources
+from viscon.plan.steps import UNWATCHED, Tracked
+
+
+def decide_by_records() -> None:
+    snakemake.workflow.DAG = RecordedDAG
+
+
+class RecordedReason(Reason):
+    """Why a job must run, without what Snakemake concludes from file times and from its metadata."""
+
+    def __init__(self, record: Record) -> None:
+        super().__init__()
+        self.record = record
+
+    @cached_property
+    def objection(self) -> str | None:
+        return self.record.objection()
+
+    def __bool__(self) -> bool:
+        return bool(self.forced or self.missing_output or self.updated_input_run or self.objection)
+
+    def __str__(self) -> str:
+        return super().__str__() if self._is_snakemakes() else str(self.objection)
+
+    def get_names(self) -> Iterable[str]:
+        return super().get_names() if self._is_snakemakes() else [str(self.objection).partition(":")[0].lower()]
+
+    def is_provenance_triggered(self) -> bool:
+        return False
+
+    def _is_snakemakes(self) -> bool:
+        return bool(self.forced or self.missing_output or self.updated_input_run)
+
+
+class RecordedDAG(DAG):
+    """The jobs of other workflows, and those without an output, stay under Snakemake's rules."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.spared: set[Any] = set()
+        self._records: dict[Any, Record | None] = {}
+        self._started_from: dict[Any, Sources] = {}
+
+    async def update_needrun(self, create_inventory: bool = False) -> None:
+        for job in self.jobs:
+            if record := self._record(job):
+                self._reason[job] = RecordedReason(record)
+        if all(self._record(job) or not job.output for job in self.jobs):
+            self.workflow.dag_settings.rerun_triggers = frozenset()  # checking them would start conda for nothing
+        await super().update_needrun(create_inventory)
+        for job in self.jobs:
+            if record := self._record(job):
+                self.reason(job).no_metadata = self.reason(job).outdated_metadata = False
+                if self._really_runs and not self.needrun(job):
+                    with suppress(OSError):
+                        record.note_times()
+
+    async def check_output_mtime(self, job: Any, expanded_output: list[Any]) -> None:
+        if not isinstance(job.params.get("tracked"), Tracked):
+            await super().check_output_mtime(job, expanded_output)
+
+    def register_running(self, jobs: set[Any]) -> None:
+        super().register_running(jobs)
+        for job in _members(jobs):
+            if self._really_runs and (record := self._record(job)):
+                self._started_from[job] = record.sources()
+
+    async def finish(self, job: Any, update_checkpoint_dependencies: bool = True) -> bool:
+        """Record the job, and spare each that follows it if its inputs have come out as they were."""
+        for member in _members([job]):
+            self._write_record(member)
+        seen = set(self.ready_jobs)
+        has_news = await super().finish(job, update_checkpoint_dependencies)
+        while self._really_runs and (newly_ready := set(self.ready_jobs) - seen):
+            seen |= newly_ready
+            for waiting in newly_ready:
+                if all(map(self._is_current, _members([waiting]))):
+                    super().register_running({waiting})
+                    await super().finish(waiting, update_checkpoint_dependencies)
+                    self.spared.update(_members([waiting]))
+                    self._len -= len(waiting)
+        return bool(has_news)
+
+    @property
+    def _really_runs(self) -> bool:
+        workflow = self.workflow
+        return workflow._executor_plugin is not None and not (workflow.dryrun or workflow.touch)
+
+    def _is_current(self, job: Any) -> bool:
+        record = self._record(job)
+        return record is not None and not self._is_forced(job) and record.objection() is None
+
+    def _is_forced(self, job: Any) -> bool:
+        # A job's reason does not say so if one before it runs too.
+        return job.rule in self.forcerules or not self.forcefiles.isdisjoint(job.output)
+
+    def _write_record(self, job: Any) -> None:
+        if any(Path(path).is_dir() for path in job.output):
+            forget_folders()
+        if job in self._started_from and (record := self._record(job)):
+            try:
+                record.write(self._started_from.pop(job))
+            except OSError as error:
+                message = f"{record.path} cannot be written ({error.strerror}). Make room, and run again."
+                raise WorkflowError(ERROR_MARK + message) from None
+
+    def _record(self, job: Any) -> Record | None:
+        if job not in self._records:
+            self._records[job] = _record_of(job) if self.workflow.is_main_process and job.output else None
+        return self._records[job]
+
+
+def _record_of(job: Any) -> Record | None:
+    tracked = job.params.get("tracked")
+    if not isinstance(tracked, Tracked):
+        return None
+    inputs = {
+        name: [str(paths)] if isinstance(paths, str) else list(map(str, paths))
+        for name, paths in job.input.items()
+        if not name.startswith(UNWATCHED)
+    }
+    env = job.conda_env_spec and job.conda_env_spec.file.get_path_or_uri(secret_free=True)
+    return Record(tracked, env, inputs, list(map(str, job.output)))
+
+
+def _members(jobs: Iterable[Any]) -> list[Any]:
+    return [member for job in jobs for member in (job if job.is_group() else [job])]
