@@ -136,7 +136,9 @@ def _report_pictures(
 
 def _read_yaml(file: Path) -> dict[str, Any]:
     try:
-        config = yaml.safe_load(file.read_bytes())
+        config = yaml.safe_load(file.read_text(encoding="utf-8"))  # as Snakemake reads it
+    except UnicodeDecodeError as error:
+        raise UserError(f"The config {file} is not UTF-8. Save it in that encoding.") from error
     except (OSError, yaml.YAMLError) as error:
         raise UserError(f"The config {file} cannot be read: {error}") from error
     if not isinstance(config, dict):
