@@ -62,6 +62,18 @@ def test_check_fails_where_a_run_would(viscon, tmp_path):
     assert "Did you mean 'stanza'" in viscon("check", "--config", "parser=stansa")[1]
 
 
+def test_check_says_where_the_users_cap_on_permutations_puts_the_floor_of_p(viscon, tmp_path):
+    viscon("init", ".")
+    fill_study(tmp_path)
+    assert "floor" not in viscon("check")[1]
+    capped = ["check", "--config", "encoders=[none]", "properties=[num, neg]"]
+    printed = viscon(*capped, "inference={permutations: 99}")[1]
+    assert "floor of p at 0.01. Among 6 tests" in printed and "0.06 at best" in printed and "120 or more" in printed
+    assert "floor of p at 0.001.\n" in viscon(*capped, "inference={permutations: 999}")[1]
+    (tmp_path / "captions.csv").write_text("Image;Lang;Text\n7;en;Two dogs run.\n")
+    assert "Among 2 tests" in viscon(*capped, "inference={permutations: 19}")[1]
+
+
 def test_init_overwrites_nothing(viscon, tmp_path):
     (tmp_path / "captions.csv").write_text("mine")
     assert viscon("init", ".")[0] == 0

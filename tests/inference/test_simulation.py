@@ -7,8 +7,9 @@ import pytest
 from viscon.classify.inference.cells import Cell
 from viscon.classify.inference.intervals import accuracy, difference
 from viscon.classify.inference.learning_curves import curve
-from viscon.classify.inference.permutations import p_value
+from viscon.classify.inference.permutations import outcomes
 from viscon.classify.inference.refits import Refitter, with_decisions
+from viscon.classify.inference.sequential import first_round
 from viscon.classify.sampling import draw_sample
 
 pytestmark = pytest.mark.slow
@@ -53,8 +54,8 @@ def test_the_permutation_test_rejects_5_percent_of_true_nulls_and_most_false_one
     random = np.random.default_rng(0)
 
     def rejected(effect, count):
-        tests = (p_value(REFITTER, embedding(SAMPLE, random, effect), SAMPLE, 99, seed) for seed in range(count))
-        return np.mean([p <= 0.05 for p in tests])
+        tests = (outcomes(REFITTER, embedding(SAMPLE, random, effect), SAMPLE, seed) for seed in range(count))
+        return np.mean([first_round(test).p_value <= 0.05 for test in tests])
 
     size, power = rejected(0, DATA_SETS), rejected(1.5, 40)
     print(f"\n{len(SAMPLE)} images: rejected {size:.1%} of true nulls and {power:.1%} of false ones")

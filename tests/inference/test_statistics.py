@@ -1,16 +1,20 @@
+from itertools import islice
+
 import numpy as np
 import polars as pl
 import pytest
 from PIL import Image
 from sklearn.svm import SVC
 
+from viscon.analysis.reading import read_csv
+from viscon.analysis.report import statistic_grids
 from viscon.classify import mlp
 from viscon.classify.inference import baselines, colour, significance
 from viscon.classify.inference.cells import read_cell
 from viscon.classify.inference.intervals import accuracy, difference, mean_accuracy
 from viscon.classify.inference.learning_curves import trace_curves
 from viscon.classify.inference.networks import fit_networks
-from viscon.classify.inference.permutations import permute_cells, shuffled_labels
+from viscon.classify.inference.permutations import outcomes, permute_cells, settle_tests, shuffled_labels
 from viscon.classify.inference.refits import Refitter
 from viscon.classify.inference.resampling import resample_cells
 from viscon.classify.inference.subsamples import disjoint_parts, subsample
@@ -44,6 +48,7 @@ class World:
             return self.pictures.with_columns(language=pl.lit(language), n_eligible=1, n_yes=yes, p=yes.astype(float))
 
         self.shares = pl.concat([spoken("en", 0), spoken("de", 0), spoken("zh", 1), spoken("ja", 0).head(4)])
+        self.shares = pl.concat([self.shares, self.shares.filter(language="en").with_columns(language=pl.lit("mul"))])
 
     def store(self, name, vectors):
         np.save(self.folder / f"{name}.npy", vectors.astype(np.float32))
@@ -69,6 +74,13 @@ class World:
         step(cells=[self.cell(*cell) for cell in cells], out=self.folder / "part.parquet", **settings)
         join_parts([self.folder / "part.parquet"], name, ABOUT, self.folder / "table.csv")
         return pl.read_csv(self.folder / "table.csv")
+
+    def significance(self, cells, permutations, images=100):
+        settings = {"cells": cells, "permutations": permutations, "images": images, **JOB}
+        permute_cells(out=self.folder / "first.parquet", **settings)
+        settle_tests([self.folder / "first.parquet"], out=self.folder / "tests.parquet", **settings)
+        significance.write_significance(cells, self.folder / "tests.parquet", ABOUT, self.folder / "significance.csv")
+        return pl.read_csv(self.folder / "significance.csv")
 
     def accuracy(self, encoder, language):
         return pytest.approx(mean_accuracy(read_cell(self.cell(encoder, language)).predictions), abs=1e-3)
@@ -126,9 +138,7 @@ def test_labels_are_shuffled_within_collection_and_fold_only():
 
 def test_significance_finds_the_effect_and_leaves_a_tiny_cell_empty(world, tmp_path):
     cells = [world.cell("blind", "en"), world.cell("sharp", "en"), world.cell("sharp", "ja")]
-    permute_cells(cells, permutations=99, images=200, out=tmp_path / "p.parquet", **JOB)
-    significance.write_significance(cells, [tmp_path / "p.parquet"], ABOUT, tmp_path / "s.csv")
-    blind, sharp, tiny = pl.read_csv(tmp_path / "s.csv").iter_rows(named=True)
+    blind, sharp, tiny = world.significance(cells, permutations=99, images=200).iter_rows(named=True)
     assert (sharp["p_value"], sharp["p_adjusted"], sharp["n_permuted"]) == (0.01, 0.02, 200)
     assert sharp["accuracy"] == world.accuracy("sharp", "en") and sharp["ci_low"] > 75 and sharp["auc"] > 0.9
     assert blind["p_adjusted"] > 0.05 and blind["ci_low"] < 50 < blind["ci_high"]
@@ -140,11 +150,40 @@ def test_significance_finds_the_effect_and_leaves_a_tiny_cell_empty(world, tmp_p
     assert row["difference"] == pytest.approx(sharp["accuracy"] - blind["accuracy"], abs=1e-3)
 
 
-def test_a_study_of_tiny_cells_alone_still_gets_its_table(world, tmp_path):
-    cells = [world.cell("sharp", "ja")]
-    permute_cells(cells, permutations=19, images=100, out=tmp_path / "p.parquet", **JOB)
-    significance.write_significance(cells, [tmp_path / "p.parquet"], ABOUT, tmp_path / "s.csv")
-    assert pl.read_csv(tmp_path / "s.csv")["p_adjusted"].to_list() == [None]
+def test_a_study_of_tiny_cells_alone_still_gets_its_table(world):
+    assert world.significance([world.cell("sharp", "ja")], None)["p_adjusted"].to_list() == [None]
+
+
+def test_one_effect_among_35_nulls_is_found_unless_the_user_caps_the_permutations(world):
+    blind = world.cell("blind", "en")
+    cells = [world.cell("sharp", "en"), *(blind | {"property": f"null{number}"} for number in range(35))]
+    effect, *nulls = world.significance(cells, None).to_dicts()
+    assert effect["p_adjusted"] < 0.05 and (effect["n_as_good"], effect["note"]) == (0, None)
+    assert effect["p_value"] == pytest.approx(1 / (effect["n_permutations"] + 1), rel=1e-3)
+    assert all(null["p_adjusted"] > 0.05 and null["n_permutations"] < 199 for null in nulls)
+
+    capped, null, *_ = world.significance(cells, 199).to_dicts()
+    assert (capped["p_value"], capped["p_adjusted"], null["note"]) == (0.005, 0.18, None)
+    _, (shown, *_) = statistic_grids.significance(read_csv(world.folder / "significance.csv"))
+    assert shown[-3:-1] == ["≤ 0.005", "≤ 0.180"] and "floor: `inference.permutations: 199`" in shown[-1]
+
+
+def test_a_multilingual_cell_that_repeats_a_language_is_counted_once(world):
+    names = [("sharp", "mul"), ("blind", "mul"), ("sharp", "en"), ("blind", "en")]
+    pooled, _, english, _ = world.significance([world.cell(*name) for name in names], None).to_dicts()
+    assert pooled["p_adjusted"] == english["p_adjusted"] == 0.02
+    assert (pooled["same_as"], english["same_as"]) == ("en", None) and "counted once" in pooled["note"]
+    different = world.significance([world.cell("sharp", "mul"), world.cell("sharp", "de")], None)
+    assert different["same_as"].null_count() == 2
+
+
+def test_a_resumed_test_goes_on_with_labellings_that_it_has_not_seen(world):
+    cell = read_cell(world.cell("blind", "en"))
+    test = (Refitter(), cell.embedding, subsample(cell.predictions, 60, 0), 0)
+    whole = list(islice(outcomes(*test), 199))
+    assert 0 < sum(whole) < 199 and whole[:99] != whole[99:198]
+    for seen in (7, 99):
+        assert list(islice(outcomes(*test, skip=seen), 199 - seen)) == whole[seen:]
 
 
 def test_transfer_succeeds_only_between_languages_that_share_a_trait(world):

@@ -17,16 +17,36 @@ rule fit_permutations:
         torch_env
     threads: lambda w: inference.threads(w.property)
     resources:
-        **refit_needs(INFERENCE["permutations"], INFERENCE["permutation_images"]),
+        **refit_needs(INFERENCE.get("permutations", 500), INFERENCE["permutation_images"]),
     params:
         **step(
             "viscon.classify.inference.permutations:permute_cells",
-            lambda w: inference.job(
-                "permutations",
-                w.property,
-                permutations=INFERENCE["permutations"],
-                images=INFERENCE["permutation_images"],
-            ),
+            lambda w: inference.job("permutations", w.property, **inference.permutations),
+        ),
+    shell:
+        RUN_STEP
+
+
+rule fit_further_permutations:
+    input:
+        first_rounds=inference.parts("permutations"),
+        after_cells=inference.inputs(cells.all),
+    output:
+        out=f"{study.dir}/inference/permutations.parquet",
+    log:
+        f"{study.logs}/permutations.log",
+    conda:
+        torch_env
+    threads: lambda w: inference.threads(None)
+    resources:
+        **needs(
+            mem_mb=lambda w: inference.mem_mb(None),
+            minutes=lambda w: inference.minutes(None, 100, INFERENCE["permutation_images"]),
+        ),
+    params:
+        **step(
+            "viscon.classify.inference.permutations:settle_tests",
+            lambda w: inference.job("permutations", None, **inference.permutations),
         ),
     shell:
         RUN_STEP
@@ -175,7 +195,7 @@ rule fit_mlp:
 
 rule table_significance:
     input:
-        permutations=inference.parts("permutations"),
+        permutations=rules.fit_further_permutations.output.out,
         after_cells=cells.all_predictions(cells.all),
     output:
         out=reported("significance", "csv", "Statistics"),

@@ -6,10 +6,11 @@ properties:
     default: {}
     properties:
       permutations:
-        description: The number of shuffled labellings in a cell's test. The smallest p-value is 1 / (permutations + 1).
+        description: >-
+          The most shuffled labellings in a cell's test, which makes 1 / (permutations + 1) the smallest p-value. By
+          default, a test runs until it is decided.
         type: integer
         minimum: 19
-        default: 199
       permutation_images:
         description: A larger cell is tested on a balanced subsample of this many images.
         type: integer

@@ -15,6 +15,7 @@ from viscon.corpora.records import ORIGINAL, Options
 from viscon.plan.annotation import AnnotationPlan
 from viscon.plan.cells import CellsPlan
 from viscon.plan.corpora import CorporaPlan, Corpus
+from viscon.plan.inference import floor_warning
 from viscon.plan.parsing import ParsingPlan
 from viscon.plan.pictures import PictureSource
 from viscon.plan.preflight import pending_downloads
@@ -44,7 +45,7 @@ def check(config: dict[str, Any]) -> None:
     parsing = ParsingPlan(study, corpora)
     annotation = AnnotationPlan(study, corpora, parsing)
     vision = VisionPlan(study, corpora)
-    CellsPlan(study, corpora, annotation, vision)
+    cells = CellsPlan(study, corpora, annotation, vision)
     models = [*vision.fetched, *parsing.fetched]
     problems = list(corpora.sources.absent.values())
 
@@ -59,13 +60,17 @@ def check(config: dict[str, Any]) -> None:
 
     print("\nProperties")
     unread = [corpus for corpus in corpora.corpora if corpus.name not in captions["corpus"]]
-    for language in sorted({*captions["language"].unique(), *(code for c in unread for code in c.languages())}):
+    languages = sorted({*captions["language"].unique(), *(code for c in unread for code in c.languages())})
+    for language in languages:
         supported = [name for name in annotation.properties if language in annotation.languages(name)]
         others = [name for name in annotation.properties if name not in supported]
         print(
             f"  {language}: {', '.join(supported) or 'none'}"
             + (f"; unsupported: {', '.join(others)}" if others else "")
         )
+
+    if corpora.pictures and (warning := floor_warning(study, cells, languages)):
+        print(f"\nTests against chance\n  {warning}")
 
     print("\nTo download, besides the conda envs of a first run")
     pending = pending_downloads(corpora)

@@ -19,11 +19,18 @@ def _points(row: Row, value: str, prefix: str = "") -> str:
 
 def significance(table: pl.DataFrame) -> Grid:
     header = ["Language", "Encoder", "Property", "Images", "Accuracy (95% interval)", "AUC", "p", "Corrected p"]
-    return header, [
+    has_notes = table.drop_nulls("accuracy")["note"].is_not_null().any()
+
+    def p(row: Row, column: str) -> str:
+        """An unbeaten test only bounds its p-value."""
+        return ("≤ " if row["n_as_good"] == 0 else "") + number(row[column], 4 if 0 < (row[column] or 0) < 0.001 else 3)
+
+    return header + ["Note"] * has_notes, [
         [
             *(language_name(row["language"]), row["encoder"], row["property"], count(row["n_images"])),
             _points(row, "accuracy") or row["note"].partition(":")[0],
-            *(number(row["auc"]), number(row["p_value"], 3), number(row["p_adjusted"], 3)),
+            *(number(row["auc"]), p(row, "p_value"), p(row, "p_adjusted")),
+            *[(row["accuracy"] is not None and row["note"]) or ""] * has_notes,
         ]
         for row in table.iter_rows(named=True)
     ]

@@ -1,5 +1,7 @@
 """The permutation test: does the SVM predict the real labels better than shuffled ones?"""
 
+from collections.abc import Iterator
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -9,35 +11,97 @@ import polars as pl
 
 from viscon.classify.inference.cells import Cell, CellFiles, Embedding, read_cell
 from viscon.classify.inference.refits import Refitter
+from viscon.classify.inference.sequential import Tally, adjusted, first_round, settled
 from viscon.classify.inference.subsamples import subsample
-from viscon.classify.inference.tables import Row, write_part
+from viscon.classify.inference.tables import TABLES, Row, write_part
 from viscon.core.folds import too_small
+from viscon.core.schemas import MULTILINGUAL
+
+_FIRST_BATCHES = (20, 30, 50)  # half of all nulls are clear within the first
+_BATCH = 100
+
+Name = tuple[str, str, str]  # language, encoder and property
 
 
 def permute_cells(
-    cells: list[CellFiles], refits: dict[str, Any], seed: int, permutations: int, images: int, out: Path, threads: int
+    cells: list[CellFiles],
+    refits: dict[str, Any],
+    seed: int,
+    permutations: int | None,
+    images: int,
+    out: Path,
+    threads: int,
 ) -> None:
+    """The first round of each cell's test, which does not depend on the study's other properties."""
     refitter = Refitter(**refits, threads=threads)
+    read = [read_cell(files) for files in cells]
 
     def row(cell: Cell) -> Row:
         sample = subsample(cell.predictions, images, seed)
         if note := too_small(sample):
             return cell.names | {"note": note}
-        p = p_value(refitter, cell.embedding, sample, permutations, seed)
-        return cell.names | {"p_value": p, "n_permuted": len(sample)}
+        if language := _repeated_language(cell, read):
+            return cell.names | {"same_as": language}
+        tally = first_round(outcomes(refitter, cell.embedding, sample, seed), permutations)
+        return cell.names | tally._asdict() | {"n_permuted": len(sample)}
 
-    write_part("permutations", (row(read_cell(files)) for files in cells), out)
-
-
-def p_value(refitter: Refitter, embedding: Embedding, sample: pl.DataFrame, permutations: int, seed: int) -> float:
-    """The share of labellings, the real one included, that are predicted at least as well as the real one."""
-    labels = np.vstack([sample["y"].to_numpy(), shuffled_labels(sample, permutations, seed)])
-    correct = (refitter.relabelled(embedding, sample, labels) > 0) == (labels > 0)
-    scores = correct.sum(axis=1)
-    return float((scores >= scores[0]).mean())
+    write_part("permutations", map(row, read), out)
 
 
-def shuffled_labels(sample: pl.DataFrame, permutations: int, seed: int) -> npt.NDArray[np.int8]:
+def settle_tests(
+    first_rounds: list[Path],
+    cells: list[CellFiles],
+    refits: dict[str, Any],
+    seed: int,
+    permutations: int | None,
+    images: int,
+    out: Path,
+    threads: int,
+) -> None:
+    """Correct for the number of tests, and permute further where a decision waits only for that."""
+    refitter = Refitter(**refits, threads=threads)
+    files = {_name(cell): cell for cell in cells}
+    rows = {_name(row): row for row in TABLES["permutations"].read(first_rounds).iter_rows(named=True)}
+    tallies = {name: Tally(*map(row.__getitem__, Tally._fields)) for name, row in rows.items() if row["p_value"]}
+
+    def further(name: Name, seen: int) -> Iterator[bool]:
+        cell = read_cell(files[name])
+        return outcomes(refitter, cell.embedding, subsample(cell.predictions, images, seed), seed, seen)
+
+    if permutations is None:
+        tallies = settled(tallies, further)
+    for name, p_adjusted in adjusted(tallies).items():
+        rows[name] |= tallies[name]._asdict() | {"p_adjusted": p_adjusted}
+        if permutations is not None and not tallies[name].n_as_good:
+            rows[name]["note"] = (
+                f"p is at its floor: `inference.permutations: {permutations}` allows none smaller. "
+                "Without that setting, a test runs until it is decided."
+            )
+    for (language, encoder, property), row in rows.items():
+        if original := row["same_as"]:
+            row |= rows[original, encoder, property] | {"language": language, "same_as": original}
+            row["note"] = row["note"] or f"the same test as {original}, counted once"
+    write_part("permutations", rows.values(), out)
+
+
+def outcomes(
+    refitter: Refitter, embedding: Embedding, sample: pl.DataFrame, seed: int, skip: int = 0
+) -> Iterator[bool]:
+    """For each shuffled labelling after the first `skip`, whether it gets as many pictures right as the real one."""
+    decide = refitter.relabeller(embedding, sample)
+    real, start = 0, 0
+    for size in chain(_FIRST_BATCHES, repeat(_BATCH)):
+        if start == 0 or start + size > skip + 1:
+            labels = shuffled_labels(sample, size, [seed, start])
+            if start == 0:  # solved like the others, so that rounding cannot set it apart
+                labels[0] = sample["y"].to_numpy()
+            scores = ((decide(labels) > 0) == (labels > 0)).sum(axis=1)
+            real = real if start else scores[0]
+            yield from (scores >= real)[max(skip + 1 - start, 0) :].tolist()
+        start += size
+
+
+def shuffled_labels(sample: pl.DataFrame, permutations: int, seed: int | list[int]) -> npt.NDArray[np.int8]:
     """A row for each permutation. Labels move within their collection and fold only, which keeps the design."""
     random = np.random.default_rng(seed)
     labels = np.tile(sample["y"].to_numpy(), (permutations, 1))
@@ -45,3 +109,18 @@ def shuffled_labels(sample: pl.DataFrame, permutations: int, seed: int) -> npt.N
         rows = stratum["index"].to_numpy()
         labels[:, rows] = random.permuted(labels[:, rows], axis=1)
     return labels
+
+
+def _name(cell: Row | CellFiles) -> Name:
+    return cell["language"], cell["encoder"], cell["property"]
+
+
+def _repeated_language(cell: Cell, cells: list[Cell]) -> str | None:
+    """The language whose cell a multilingual one repeats, as it does where only one language is labelled."""
+    if cell.names["language"] != MULTILINGUAL:
+        return None
+    for other in cells:
+        is_rival = other is not cell and other.names | {"language": MULTILINGUAL} == cell.names
+        if is_rival and other.predictions.drop("p", "decision").equals(cell.predictions.drop("p", "decision")):
+            return other.names["language"]
+    return None

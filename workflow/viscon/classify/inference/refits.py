@@ -31,12 +31,13 @@ class Refitter:
 
     def cross_validate(self, embedding: Embedding, sample: pl.DataFrame) -> pl.DataFrame:
         """The sample with its out-of-fold decision values."""
-        return sample.with_columns(decision=self.relabelled(embedding, sample, sample["y"].to_numpy()))
+        return sample.with_columns(decision=self.relabeller(embedding, sample)(sample["y"].to_numpy()))
 
-    def relabelled(self, embedding: Embedding, sample: pl.DataFrame, labels: npt.NDArray[np.int8]) -> Decisions:
-        """Out-of-fold decision values for a labelling of the sample, or for each row of a matrix of them."""
+    def relabeller(self, embedding: Embedding, sample: pl.DataFrame) -> Callable[[npt.NDArray[np.int8]], Decisions]:
+        """Gives out-of-fold decision values for a labelling of the sample, or for each row of a matrix of them."""
         vectors, folds = embedding(sample), sample["fold"].to_numpy()
-        return self._kept([vectors, labels, folds], lambda: self._svm(vectors).cross_val(labels, folds))
+        svm = cache(lambda: self._svm(vectors))
+        return lambda labels: self._kept([vectors, labels, folds], lambda: svm().cross_val(labels, folds))
 
     def apply_across(self, embedding: Embedding, samples: Sequence[pl.DataFrame]) -> list[pl.DataFrame]:
         """For each sample, its decisions on the pictures of all samples, each by the SVM that left its fold out."""

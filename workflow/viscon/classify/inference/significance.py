@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from scipy.stats import false_discovery_control
 from sklearn.metrics import roc_auc_score
 
 from viscon.classify.inference.cells import Cell, CellFiles, read_cell
@@ -15,11 +14,8 @@ from viscon.core.folds import too_small
 from viscon.core.outputs import About, write_csv
 
 
-def write_significance(cells: list[CellFiles], permutations: list[Path], about: About, out: Path) -> None:
+def write_significance(cells: list[CellFiles], permutations: Path, about: About, out: Path) -> None:
     tests = TABLES["permutations"].read(permutations)
-    tested = tests.drop_nulls("p_value")
-    tested = tested.with_columns(p_adjusted=false_discovery_control(tested["p_value"].to_numpy()))
-    tests = pl.concat([tested, tests.filter(pl.col("p_value").is_null())], how="diagonal")
 
     def row(cell: Cell) -> Row:
         test = tests.filter(**cell.names).row(0, named=True) | {"n_images": len(cell.predictions)}

@@ -12,20 +12,24 @@ from viscon.core.store import Table
 Row = dict[str, Any]
 
 
-def _table(name: str, keys: str, numbers: str, **others: Any) -> Table:
+def _table(name: str, keys: str, numbers: str, version: int = 1, **others: Any) -> Table:
     columns = {**dict.fromkeys(keys.split(), pl.String), **dict.fromkeys(numbers.split(), pl.Float64), **others}
-    return Table(name, 1, {**columns, "n_images": pl.Int64, "note": pl.String})
+    return Table(name, version, {**columns, "n_images": pl.Int64, "note": pl.String})
 
 
 _CELL = "language encoder property"
 _ACCURACY = "accuracy ci_low ci_high"
 _DIFFERENCE = "difference difference_ci_low difference_ci_high"
+_TEST: dict[str, Any] = {
+    **dict.fromkeys(["n_permuted", "n_permutations", "n_as_good"], pl.Int64),
+    "same_as": pl.String,  # the language whose test a multilingual cell repeats
+}
 
 TABLES: Mapping[str, Table] = {
     table.name: table
     for table in (
-        _table("permutations", _CELL, "p_value", n_permuted=pl.Int64),
-        _table("significance", _CELL, f"{_ACCURACY} auc p_value p_adjusted", n_permuted=pl.Int64),
+        _table("permutations", _CELL, "p_value p_adjusted", version=2, **_TEST),
+        _table("significance", _CELL, f"{_ACCURACY} auc p_value p_adjusted", **_TEST),
         _table("encoder_differences", "language property encoder_a encoder_b", "difference ci_low ci_high"),
         _table("resampling", _CELL, "accuracy std min max", n_draws=pl.Int64),
         _table(
