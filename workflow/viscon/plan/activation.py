@@ -1,18 +1,25 @@
-"""Enters a job's conda env without starting conda, which takes longer than most jobs do."""
+"""Spares a run the starts of conda, each of which takes longer than most jobs do."""
 
+import platform
 import shlex
+import sys
 from pathlib import Path
 from typing import Any
 
 from snakemake.deployment.conda import Conda
 
+from viscon.core.locations import home
 from viscon.plan.steps import RUNNER
 
 _through_conda = Conda.shellcmd
 
 
 def activate_directly() -> None:
+    """Enter a job's env as conda would. Of the conda that `run` has set up, all that Snakemake would ask is known."""
     Conda.shellcmd = _command
+    if Path(sys.prefix) == home() / "driver" and (sys.platform, platform.machine()) == ("linux", "x86_64"):
+        conda = Conda.__new__(Conda)
+        conda.prefix_path, conda.platform, conda.container_img = sys.prefix, "linux-64", None
 
 
 def _command(conda: Any, env: str, command: str) -> str:
