@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from viscon.annotate.interface import Caption, Context, Label
-from viscon.annotate.loading import read_lexicon
+from viscon.annotate.lexicons import read_lexicon
 from viscon.annotate.numerals import recognizers
 from viscon.annotate.properties import num
 from viscon.core.errors import UserError

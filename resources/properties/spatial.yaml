@@ -2,7 +2,7 @@
 description: The caption places one thing relative to another, as with "behind" or "next to".
 module: viscon.annotate.properties.listed_words
 parse: false
-lexicons: [spatial]
+lexicons: { spatial: patterns }
 languages: [en, de, zh, ja]
 other_languages: true
 needs_words: true

@@ -126,7 +126,7 @@ def test_language_without_a_library_takes_numerals_from_its_list(tmp_path):
     label = labelling(planned(**config).labeller("num", "fi"))
     assert label("Kaksi koiraa, yksi kissa, 3 lintua, two") == (True, ["Kaksi", "3"], [2, 3])
     (tmp_path / "numerals.txt").write_text("kaksi\n")
-    with pytest.raises(UserError, match="'kaksi' has no value"):
+    with pytest.raises(UserError, match="line 1: 'kaksi' has no value"):
         labelling(planned(**config).labeller("num", "fi"))
 
 

@@ -45,7 +45,7 @@ def test_check_reports_what_a_run_would_find(viscon, tmp_path, monkeypatch):
         "mine: 1 dropped (empty caption)",
         "mine: 2 found, 0 missing, 1 without a caption",
         "de: num, neg, pass, tran, verb",
-        "it: none; unsupported: num, neg, pass, tran, verb",
+        "it: not listed in the `languages` of the corpus mine, so not labelled there",
         "resnet50",
     ]:
         assert line in printed

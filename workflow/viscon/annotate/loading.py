@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from viscon.annotate.interface import Annotator, Context
+from viscon.annotate.lexicons import read_lexicon
 from viscon.core.errors import UserError
 
 
@@ -22,14 +23,6 @@ def load_annotator(
     words = {name: read_lexicon(Path(path)) for name, path in lexicons.items()}
     annotate: Annotator = loaded.annotator(Context(language, words, literal, options))
     return annotate
-
-
-def read_lexicon(path: Path) -> list[str]:
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-    except UnicodeDecodeError as error:
-        raise UserError(f"The word list {path} is not UTF-8. Save it in that encoding.") from error
-    return [entry for line in lines if (entry := line.partition("#")[0].strip())]
 
 
 def _run_file(path: Path) -> ModuleType:

@@ -1,11 +1,12 @@
 """The properties that ship with the workflow (resources/properties) and those that a config defines."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
 
+from viscon.annotate.lexicons import Kind
 from viscon.core.locations import RESOURCES
 
 
@@ -15,7 +16,7 @@ class Method:
 
     module: str  # a module of the package, or the path of a user's .py file
     parse: bool = False
-    lexicons: Sequence[str] = ()  # names of word lists
+    lexicons: Mapping[str, Kind] = field(default_factory=dict)  # word lists, by name
     files: Mapping[str, str] = field(default_factory=dict)  # word lists that the config gives by path
     options: Mapping[str, Any] = field(default_factory=dict)
 
@@ -36,7 +37,7 @@ def builtin_properties() -> dict[str, Property]:
 def _builtin(entry: Mapping[str, Any]) -> Property:
     def method(language: str | None) -> Method:
         given = {**entry, **entry.get("per_language", {}).get(language, {})}
-        return Method(given["module"], given.get("parse", False), tuple(given.get("lexicons", ())))
+        return Method(given["module"], given.get("parse", False), given.get("lexicons", {}))
 
     return Property(
         entry["description"].strip(),

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 
 from viscon.annotate.interface import Annotator, Caption, Context, Label
 from viscon.annotate.segmenting import SEGMENTERS
-from viscon.core.errors import UserError
 
 Span = tuple[int, int]
 
@@ -55,7 +54,7 @@ class WordList:
         patterns = [
             f"(?-i:{self._pattern(entry)})"
             if keep_capitals and entry != entry.lower()
-            else self._pattern(entry.lower())
+            else self._pattern(entry.replace("İ", "i").lower())  # lower() makes two characters of İ
             for entry in entries
             if entry.strip("* ")
         ]
@@ -76,10 +75,7 @@ class WordList:
 
 
 def list_annotator(entries: Iterable[str], language: str) -> Annotator:
-    listed = list(entries)
-    if all(entry.startswith("!") or not entry.strip("* ") for entry in listed):
-        raise UserError(f"The property's word list for '{language}' has no words. Add some, one a line.")
-    words = WordList(listed, language)
+    words = WordList(entries, language)
 
     def annotate(caption: Caption) -> Label:
         found = words.find(caption.text)

@@ -7,6 +7,8 @@ from typing import Any
 import polars as pl
 import yaml
 
+from viscon.annotate.interface import Caption, Context
+from viscon.annotate.properties import regular_expression
 from viscon.core.errors import UserError
 from viscon.core.locations import ROOT
 from viscon.core.schemas import CAPTIONS
@@ -62,12 +64,7 @@ def check(config: dict[str, Any]) -> None:
     unread = [corpus for corpus in corpora.corpora if corpus.name not in captions["corpus"]]
     languages = sorted({*captions["language"].unique(), *(code for c in unread for code in c.languages())})
     for language in languages:
-        supported = [name for name in annotation.properties if language in annotation.languages(name)]
-        others = [name for name in annotation.properties if name not in supported]
-        print(
-            f"  {language}: {', '.join(supported) or 'none'}"
-            + (f"; unsupported: {', '.join(others)}" if others else "")
-        )
+        _report_properties(language, captions.filter(language=language), corpora, annotation, problems)
 
     if corpora.pictures and (warning := floor_warning(study, cells, languages)):
         print(f"\nTests against chance\n  {warning}")
@@ -80,6 +77,28 @@ def check(config: dict[str, Any]) -> None:
     print("\n".join(f"  {line}" for line in lines or ["nothing"]), flush=True)
     if problems:
         raise UserError("A run would stop:\n" + "\n".join(f"- {problem}" for problem in problems))
+
+
+def _report_properties(
+    language: str, captions: pl.DataFrame, corpora: CorporaPlan, annotation: AnnotationPlan, problems: list[str]
+) -> None:
+    for corpus in corpora.corpora:
+        if language not in corpus.languages() and corpus.name in captions["corpus"]:
+            print(f"  {language}: not listed in the `languages` of the corpus {corpus.name}, so not labelled there")
+    if language not in corpora.languages:
+        return
+    supported = [name for name in annotation.properties if annotation.supports(name, language)]
+    others = [name for name in annotation.properties if name not in supported]
+    print(f"  {language}: {', '.join(supported) or 'none'}" + (f"; unsupported: {', '.join(others)}" if others else ""))
+    for name in supported:
+        method = annotation.labeller(name, language).method
+        if method.module == regular_expression.__name__:
+            annotate = regular_expression.annotator(Context(language, options=method.options))
+            try:
+                for text in captions["caption"].unique(maintain_order=True):
+                    annotate(Caption(text))
+            except UserError as error:
+                problems.append(f"The property '{name}': {error}")
 
 
 def _picture_files(source: PictureSource, problems: list[str]) -> pl.DataFrame | None:

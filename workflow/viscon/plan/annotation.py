@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from viscon.annotate.lexicons import check_file
 from viscon.annotate.registry import Method, builtin_properties
 from viscon.core.errors import UserError, unknown_name
 from viscon.core.files import value_digest
@@ -62,6 +63,10 @@ class AnnotationPlan:
             self._select(entry)
         self.known = [*self.properties, *(name for name in self._registry if name not in self.properties)]
         self._check_languages()
+        self._labellers: dict[tuple[str, str, bool], Labeller] = {}
+        for property in self.properties:  # a faulty word list stops the run before any job
+            for language in self.languages(property):
+                self.labeller(property, language)
 
     def supports(self, property: str, language: str) -> bool:
         return self.why_unsupported(property, language) is None
@@ -77,8 +82,9 @@ class AnnotationPlan:
             return "it has no rule for this language"
         if method.parse and not self._parsing.has_model(language):
             return "it needs a parser model, and `languages` names none"
-        if language not in entry.methods and entry.needs_words and not self._lexicon(language, method.lexicons[0]):
-            return f"it needs the word list {method.lexicons[0]}.txt in the language's `lexicons` folder"
+        first = next(iter(method.lexicons), "")
+        if language not in entry.methods and entry.needs_words and not self._lexicon(language, first):
+            return f"it needs the word list {first}.txt in the language's `lexicons` folder"
         return None
 
     def languages(self, property: str) -> list[str]:
@@ -105,14 +111,22 @@ class AnnotationPlan:
         ]
 
     def labeller(self, property: str, language: str, literal: bool | None = None) -> Labeller:
+        literal = property in self._builtin and (self._config["literal_rules"] if literal is None else literal)
+        if (key := (property, language, literal)) not in self._labellers:
+            self._labellers[key] = self._labeller(*key)
+        return self._labellers[key]
+
+    def _labeller(self, property: str, language: str, literal: bool) -> Labeller:
         if reason := self.why_unsupported(property, language):
             raise UserError(f"The property '{property}' is not supported in '{language}': {reason}.")
         entry = self._registry[property]
         method = entry.methods.get(language, entry.general)
         assert method is not None
-        literal = property in self._builtin and (self._config["literal_rules"] if literal is None else literal)
         lexicons = {name: path for name in method.lexicons if (path := self._lexicon(language, name))}
         lexicons |= {name: Path(path) for name, path in method.files.items()}
+        for name, path in lexicons.items():
+            kind = method.lexicons.get(name, "patterns")
+            check_file(path, kind, needs_words=kind == "patterns" and (literal or not name.endswith("_literal")))
         identity = {
             "method": None if property in self._builtin else asdict(method),
             "literal": literal,

@@ -14,6 +14,7 @@ from viscon.core.locations import ROOT
 
 Config = dict[str, Any]
 _SCHEMAS = ROOT / "workflow" / "schemas"
+_QUOTE_IT = 'YAML reads no, yes, off and on as false and true. Put it in quotes, as in "no" for Norwegian.'
 
 
 @cache
@@ -47,6 +48,8 @@ def _with_defaults(value: Any, rules: Any) -> Any:
     if not isinstance(rules, Mapping):
         rules = {}
     if isinstance(value, Mapping):
+        if any(key is False for key in value):
+            raise UserError(f"The config has a key that is not in quotes. {_QUOTE_IT}")
         known = rules.get("properties", {})
         defaults = {key: copy.deepcopy(rule["default"]) for key, rule in known.items() if "default" in rule}
         given = {str(key): item for key, item in value.items() if item is not None or key not in known}
@@ -70,4 +73,6 @@ def _describe(error: Any) -> Iterable[str]:
         return [f"{place}: {unknown_name('value', str(error.instance), map(str, error.validator_value))}"]
     if error.validator == "pattern":
         return [f"{place}: {error.instance!r} is not allowed. Use letters, digits, '_' and '-', as in 'my_name'."]
+    if isinstance(error.instance, bool) and "string" in str(error.validator_value):
+        return [f"{place}: this must be text. {_QUOTE_IT}"]
     return [f"{place}: {error.message}."]

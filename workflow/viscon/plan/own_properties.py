@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from viscon.annotate.lexicons import check_inline
 from viscon.annotate.properties import dependency_pattern
 from viscon.annotate.registry import Method, Property
 from viscon.core.errors import UserError
@@ -30,7 +31,7 @@ def own_property(entry: Mapping[str, Any]) -> Property:
     general = None
     match kinds[0]:
         case "words":
-            methods = {code: _words(words, place) for code, words in entry["words"].items()}
+            methods = {code: _words(words, f"{place}, words.{code}") for code, words in entry["words"].items()}
         case "regex":
             methods = {code: _regex(regex, place) for code, regex in entry["regex"].items()}
         case kind:
@@ -45,13 +46,14 @@ def _words(words: str | list[str], place: str) -> Method:
     module = f"{_MODULES}.listed_words"
     if isinstance(words, str):
         return Method(module, files={"words": str(_existing(words, place))})
+    check_inline(words, place)
     return Method(module, options={"words": words})
 
 
 def _regex(regex: str, place: str) -> Method:
     try:
         matches_nothing = re.compile(regex).fullmatch("")
-    except re.error as error:
+    except (re.error, OverflowError, RecursionError) as error:
         raise UserError(f"{place}: {regex!r} is not a regular expression ({error}). Correct it.") from error
     if matches_nothing:
         raise UserError(f"{place}: {regex!r} matches the empty text, and so every caption. Make it stricter.")

@@ -8,7 +8,6 @@ from text_to_num import text2num
 
 from viscon.annotate.numerals.numeral import Finder, Numeral
 from viscon.annotate.word_list import WordList
-from viscon.core.errors import UserError
 
 LANGUAGES = {"de", "nl", "it"}  # those that text2num reads and Recognizers-Text does not
 
@@ -35,13 +34,8 @@ def listed(entries: Iterable[str], language: str) -> Finder:
     """Finds the words of a numerals.txt, whose lines are a word and its value."""
     by_value: dict[float, list[str]] = {}
     for entry in entries:
-        try:
-            word, value = entry.rsplit(maxsplit=1)
-            by_value.setdefault(float(value), []).append(word)
-        except ValueError as error:
-            raise UserError(
-                f"numerals.txt of '{language}': '{entry}' has no value. Write each line as in 'dozen 12'."
-            ) from error
+        word, value = entry.rsplit(maxsplit=1)
+        by_value.setdefault(float(value), []).append(word)
     every = WordList([word for words in by_value.values() for word in words], language)
     lists = {value: WordList(words, language) for value, words in by_value.items()}
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from viscon.annotate.interface import Annotator, Caption, Context, Label, Token
+from viscon.core.cleaning import clean
 from viscon.core.errors import UserError, unknown_name
 
 Pattern = Mapping[str, Any]
@@ -60,7 +61,7 @@ def _holds(key: str, values: Sequence[Any], word: Token, tree: Sequence[Token]) 
     if key == "feats":
         return any(set(value.lower().split("|")) <= set(actual.split("|")) for value in values)
     spellings = {actual, actual.partition(":")[0]} if key == "deprel" else {actual}
-    return any(value.lower() in spellings for value in values)
+    return any(clean(value, key).lower() in spellings for value in values)
 
 
 def _listed(given: Any) -> Sequence[Any]:

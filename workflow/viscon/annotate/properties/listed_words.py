@@ -4,7 +4,9 @@ from itertools import chain
 
 from viscon.annotate.interface import Annotator, Context
 from viscon.annotate.word_list import list_annotator
+from viscon.core.cleaning import clean
 
 
 def annotator(context: Context) -> Annotator:
-    return list_annotator(chain(context.options.get("words", ()), *context.lexicons.values()), context.language)
+    inline = (clean(entry, "words") for entry in context.options.get("words", ()))
+    return list_annotator(chain(inline, *context.lexicons.values()), context.language)

@@ -23,7 +23,7 @@ def annotator(context: Context) -> Annotator:
     if context.language == "en":
         return _finite_chains(_is_english_passive)
     if context.language == "de":
-        return _finite_chains(_german_passive_test(frozenset(context.lexicons["perfect_with_sein"])))
+        return _finite_chains(_german_passive_test(frozenset(map(str.lower, context.lexicons["perfect_with_sein"]))))
     return _universal
 
 

@@ -7,7 +7,7 @@ from viscon.annotate.trees.queries import dependents, is_verb, only_root
 
 
 def annotator(context: Context) -> Annotator:
-    existential = frozenset(context.lexicons.get("existential_verbs", ()))
+    existential = {verb.lower() for verb in context.lexicons.get("existential_verbs", ())}
     is_exempt = _EXEMPTIONS.get(context.language)
 
     def annotate(caption: Caption) -> Label:

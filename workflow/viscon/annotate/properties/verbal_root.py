@@ -7,7 +7,7 @@ _NOUNS = ("NOUN", "PROPN", "PRON")
 
 
 def annotator(context: Context) -> Annotator:
-    existential = frozenset(context.lexicons.get("existential_verbs", ()))
+    existential = {verb.lower() for verb in context.lexicons.get("existential_verbs", ())}
 
     def annotate(caption: Caption) -> Label:
         root = only_root(caption.tokens)

@@ -2,10 +2,10 @@
 
 from functools import cache
 
+from viscon.annotate.lexicons import read_lexicon
 from viscon.core.locations import RESOURCES
 
 
 @cache
 def listed(language: str, name: str) -> frozenset[str]:
-    lines = (RESOURCES / "repairs" / language / f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(filter(None, (line.partition("#")[0].strip() for line in lines)))
+    return frozenset(read_lexicon(RESOURCES / "repairs" / language / f"{name}.txt"))
