@@ -182,10 +182,11 @@ def fill_in_sheets(folder):
 
 
 def freeze(folder, target):
-    """Without logs, drawings, the page, the copies directly in results/, and this machine's paths."""
-    left_out = shutil.ignore_patterns(".snakemake", "logs", "__pycache__", "*.pdf", "*.html")
+    """Without logs, drawings, undocumented working files, the copies directly in results/, and VISCON_HOME's path."""
+    working = ["inference", "cases", "gold", "refits", "colours"]
+    left_out = shutil.ignore_patterns(".snakemake", "logs", "__pycache__", "*.pdf", "*.html", *working)
     shutil.copytree(folder, target, ignore=left_out)
-    for path in [*filter(Path.is_file, target.glob("results/*")), *target.glob("results/**/*.png")]:
+    for path in {*filter(Path.is_file, target.glob("results/*")), *target.glob("results/**/*.png")}:
         path.unlink()
     for path in target.glob("results/studies/*/provenance.json"):
         path.write_text(path.read_text().replace(str(home()), "VISCON_HOME"))
