@@ -9,8 +9,12 @@ from viscon.classify.inference.intervals import accuracy, difference
 from viscon.classify.inference.learning_curves import curve
 from viscon.classify.inference.permutations import outcomes
 from viscon.classify.inference.refits import Refitter, with_decisions
-from viscon.classify.inference.sequential import first_round
+from viscon.classify.inference.sequential import adjusted, first_round, settled
+from viscon.classify.inference.subsamples import exchangeable
 from viscon.classify.sampling import draw_sample
+from viscon.core.folds import too_small, with_groups
+from viscon.core.schemas import SCENES
+from viscon.groups.grouping import group_pictures
 
 pytestmark = pytest.mark.slow
 
@@ -94,3 +98,48 @@ def test_intervals_cover_a_point_of_the_learning_curve():
     random = np.random.default_rng(4)
     points = (next(curve(REFITTER, Cell({}, SAMPLE, embedding(SAMPLE, random, 1)), 50, 0)) for _ in range(DATA_SETS))
     assert_covered("curve at 50 images", [(point["accuracy"], point["ci_low"], point["ci_high"]) for point in points])
+
+
+def test_one_effect_among_35_nulls_is_found_and_few_nulls_with_it():
+    random = np.random.default_rng(5)
+
+    def findings():
+        cells = [embedding(SAMPLE, random, effect) for effect in [2] + [0] * 35]
+        first = {at: first_round(outcomes(REFITTER, cell, SAMPLE, at)) for at, cell in enumerate(cells)}
+        tests = settled(first, lambda at, seen: outcomes(REFITTER, cells[at], SAMPLE, at, seen))
+        return [at for at, p in adjusted(tests).items() if p < 0.05]
+
+    found = [findings() for _ in range(5)]
+    print(f"\nfindings in five studies, where only cell 0 has an effect: {found}")
+    assert all(0 in cells for cells in found) and sum(map(len, found)) <= 7
+
+
+def scene_study(random, effect, mixed):
+    """60 scenes of 1 to 6 close variants. A scene has one label, but with `mixed` a fifth of the pictures differ."""
+    scene = np.repeat(np.arange(60), random.integers(1, 7, size=60))
+    yes = (random.random(60) < 0.45)[scene] ^ (random.random(len(scene)) < 0.2 * mixed)
+    vectors = (random.normal(size=(60, 20))[scene] + 0.2 * random.normal(size=(len(scene), 20))).astype(np.float32)
+    vectors[:, 0] += effect * yes
+    scenes = SCENES.frame(("a", str(row), str(name)) for row, name in enumerate(scene))
+    groups = group_pictures(scenes, SCENES.frame(), scenes, seed=0)
+    sample = with_groups(draw_sample(scenes.with_columns(p=yes.astype(float)), 0, groups=groups), groups)
+    if too_small(exchangeable(sample, 0)):
+        return scene_study(random, effect, mixed)
+    return lambda pictures: vectors[pictures["image_id"].cast(int).to_numpy()], sample
+
+
+@pytest.mark.parametrize("mixed", [False, True])
+def test_the_level_and_the_coverage_hold_with_groups(mixed):
+    random = np.random.default_rng(6)
+
+    def rejected(studies):
+        tests = (outcomes(REFITTER, embed, exchangeable(rows, 0), at) for at, (embed, rows) in enumerate(studies))
+        return np.mean([first_round(test).p_value <= 0.05 for test in tests])
+
+    nulls = [scene_study(random, 0, mixed) for _ in range(DATA_SETS // 2)]
+    effects = [scene_study(random, 3, mixed) for _ in range(20)]
+    size, power = rejected(nulls), rejected(effects)
+    print(f"\ngroups, mixed {mixed}: rejected {size:.1%} of true nulls and {power:.1%} of false ones")
+    assert 0.01 <= size <= 0.085
+    assert power >= 0.8
+    assert_covered(f"groups, mixed {mixed}", [accuracy(REFITTER.cross_validate(*study)) for study in nulls], 50)

@@ -23,7 +23,7 @@ from viscon.classify.inference.transfer import transfer_cells
 from viscon.classify.sampling import draw_sample
 from viscon.core.features import read_features
 from viscon.core.folds import too_small
-from viscon.core.schemas import CAPTIONS, FEATURE_IDS, OBJECTS, PICTURES, PREDICTIONS, SHARES
+from viscon.core.schemas import CAPTIONS, FEATURE_IDS, GROUPS, OBJECTS, PICTURES, PREDICTIONS, SHARES
 
 ABOUT = {"study": "test", "corpora": ["made_up"], "synthetic": True}
 JOB = {"refits": {}, "seed": 0, "threads": 1}
@@ -37,6 +37,7 @@ class World:
         self.folder = folder
         random = np.random.default_rng(0)
         self.pictures = pl.DataFrame({"collection": ["a", "b"] * (SIZE // 2), "image_id": np.arange(SIZE).astype(str)})
+        self.groups = self.write(GROUPS, GROUPS.frame())
         self.traits = random.normal(size=(SIZE, 2))
         self.features = {
             "sharp": self.store("sharp", np.hstack([self.traits, 0.3 * random.normal(size=(SIZE, 30))])),
@@ -67,7 +68,7 @@ class World:
         path = self.folder / f"{encoder}-{language}.parquet"
         PREDICTIONS.write(fitted, path)
         names = {"encoder": encoder, "language": language, "property": "num"}
-        return names | {"predictions": path, "features": self.features[encoder]}
+        return names | {"predictions": path, "features": self.features[encoder], "groups": self.groups}
 
     def run(self, name, step, cells, **settings):
         """The rows of a step's table, as a user reads them."""
@@ -218,6 +219,7 @@ def test_a_learning_curve_rises_to_the_cells_own_accuracy(world):
 def test_resampling_draws_other_pictures(world, max_images):
     index = world.pictures.with_columns(path=None, digest=None, problem=None)
     inputs = {"shares": world.write(SHARES, world.shares), "indexes": [world.write(PICTURES, index)]}
+    inputs |= {"dropped": [], "groups": world.groups}
     settings = {"cut": "collection", "draws": 4, "max_images": max_images, **inputs, **JOB}
     drawn, tiny = world.run("resampling", resample_cells, [("sharp", "en"), ("sharp", "ja")], **settings).to_dicts()
     assert 65 < drawn["min"] < drawn["accuracy"] < drawn["max"] and 0 < drawn["std"] < 8

@@ -3,6 +3,7 @@ import shutil
 import pytest
 from PIL import Image
 
+from viscon.classify.sampling import usable
 from viscon.core.errors import UserError
 from viscon.core.schemas import CAPTIONS, DROPPED, PICTURES
 from viscon.vision.coverage import check_pictures
@@ -46,7 +47,7 @@ def test_every_picture_is_listed_once_with_its_problem_whatever_the_shards(folde
     index = PICTURES.read(indexed(folder))
     problems = dict(index.select("image_id", "problem").rows())
     assert "truncated" in problems.pop("cut")
-    assert problems == dict.fromkeys(["007", "Straße", "c", "d e", "f", "png"]) | {"twin": "byte-identical to 007"}
+    assert problems == dict.fromkeys(["007", "Straße", "c", "d e", "f", "png", "twin"])
     assert PICTURES.read(indexed(folder, shards=12)).equals(index)
 
 
@@ -91,3 +92,12 @@ def test_lost_pictures_are_listed_and_stop_the_run_above_the_limit(folder, allow
     reasons = dict(DROPPED.read(out).select("image_id", "reason").rows())
     assert reasons.pop("cut").startswith("picture is undecodable")
     assert reasons == {"7": "picture is missing", "twin": "picture is byte-identical to 007"}
+
+
+@pytest.mark.parametrize(("captioned", "kept"), [(["twin"], ["twin"]), (["twin", "007"], ["007"])])
+def test_of_byte_identical_files_the_captioned_one_stays(folder, captioned, kept):
+    captions = CAPTIONS.frame(("", "own", "mine", name, "en", "", "original", None) for name in captioned)
+    CAPTIONS.write(captions, folder / "captions")
+    limits = {"mine": {"folders": [str(folder)], "allow_missing": False, "max_missing": 0}}
+    check_pictures([folder / "captions"], [indexed(folder)], limits, folder / "dropped")
+    assert usable(captions, [indexed(folder)], [folder / "dropped"])["image_id"].to_list() == kept

@@ -14,9 +14,10 @@ from frozen import CONFIG, OTHER_TARGETS, copy_study
 from small_study import rule_names, rules_in
 from workflows import run_workflow
 
+VARIANTS = {"name": "variants", "format": "table", "path": "captions.tsv", "columns": {"scene": "item"}}
 # A study whose every part is fetched, unpacked, made or absent.
 FETCHED = {
-    "corpora": [{"name": "demo"}, {"name": "multi30k"}, {"name": "coco", "path": "absent"}],
+    "corpora": [{"name": "demo"}, {"name": "multi30k"}, {"name": "coco", "path": "absent"}, VARIANTS],
     "images": [{"collection": "demo"}, {"collection": "flickr", "path": "pictures.zip"}],
     "encoders": ["imagenet", "imagenet_a1", {"name": "resnet18", "timm": "resnet18.a1_in1k"}],
     "properties": ["verb"],

@@ -50,7 +50,8 @@ rule sample_cell:
     input:
         shares=cells.shares("{property}"),
         indexes=vision.indexes,
-        after_check=vision.dropped,
+        dropped=vision.dropped,
+        groups=cells.groups,
     output:
         out=cells.sample("{language}", "{property}"),
         size=cells.sample_size("{language}", "{property}"),
@@ -71,7 +72,8 @@ rule sample_sizes:
     input:
         shares=cells.shares("{property}"),
         indexes=vision.indexes,
-        after_check=vision.dropped,
+        dropped=vision.dropped,
+        groups=cells.groups,
     output:
         out=f"{study.dir}/sample_sizes/{{property}}.parquet",
     log:

@@ -57,6 +57,8 @@ rule fit_resampling:
         after_cells=lambda w: inference.inputs(inference.cells("resampling", w.property)),
         shares=cells.shares("{property}"),
         indexes=vision.indexes,
+        dropped=vision.dropped,
+        groups=cells.groups,
     output:
         out=inference.part("resampling"),
     log:
@@ -197,6 +199,7 @@ rule table_significance:
     input:
         permutations=rules.fit_further_permutations.output.out,
         after_cells=cells.all_predictions(cells.all),
+        after_groups=cells.groups,
     output:
         out=reported("significance", "csv", "Statistics"),
     log:
@@ -219,6 +222,7 @@ rule table_significance:
 rule table_encoder_differences:
     input:
         after_cells=cells.all_predictions(cells.all),
+        after_groups=cells.groups,
     output:
         out=reported("encoder_differences", "csv", "Statistics"),
     log:

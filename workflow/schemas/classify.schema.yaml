@@ -5,6 +5,12 @@ properties:
       classifier score by telling them apart.
     enum: [collection, global]
     default: collection
+  near_copies:
+    description: >-
+      Whether to find re-encoded, resized and slightly cropped copies of a picture, and keep them in one fold. Turn it
+      off for drawn stimuli that are alike on purpose.
+    type: boolean
+    default: true
   table5_encoders:
     description: The encoders of the monolingual table. By default, all.
     type: array

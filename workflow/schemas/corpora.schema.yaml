@@ -59,6 +59,9 @@ properties:
             source_caption:
               description: The column with the text that was translated.
               type: string
+            scene:
+              description: A column whose value variants of one stimulus share. Such pictures are kept in one fold.
+              type: string
         encoding:
           description: The encoding of a text file that is neither UTF-8 nor UTF-16, such as `cp1252`, `gb18030` or `cp932`.
           type: string

@@ -34,13 +34,18 @@ ARCHITECTURES = [Architecture(layers, activation) for layers in (1, 2) for activ
 
 
 def cross_val_decisions(
-    X: npt.NDArray[np.float32], y: npt.NDArray[np.int8], folds: npt.NDArray[np.int8], seed: int
+    X: npt.NDArray[np.float32],
+    y: npt.NDArray[np.int8],
+    folds: npt.NDArray[np.int8],
+    seed: int,
+    groups: np.ndarray | None = None,
 ) -> tuple[npt.NDArray[np.float64], npt.NDArray[np.int64]]:
     """For each architecture, each row's logit from the network trained on the other folds, and each fold's epochs."""
     decisions, epochs = np.empty((len(ARCHITECTURES), len(y))), []
+    groups = np.arange(len(y)) if groups is None else groups
     for fold in np.unique(folds):
         random = np.random.default_rng([seed, int(fold)])
-        train, held_out = _split(np.flatnonzero(folds != fold), y, random)
+        train, held_out = _split(np.flatnonzero(folds != fold), y, groups, random)
         rows = _standardised(X, train)
         networks = [_network(X.shape[1], shape, random) for shape in ARCHITECTURES]
         epochs.append(_train(networks, rows, torch.from_numpy(y > 0).float(), train, held_out, random))
@@ -55,9 +60,14 @@ def learning_rate(rows: int) -> float:
     return min(max(0.5 / rows, 1e-4), 1e-3)
 
 
-def _split(rows: np.ndarray, y: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    classes = (rows[y[rows] == label] for label in (-1, 1))
-    held_out = np.concatenate([random.permutation(own)[: math.ceil(HELD_OUT * len(own))] for own in classes])
+def _split(
+    rows: np.ndarray, y: np.ndarray, groups: np.ndarray, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Whole groups are held out, each drawn by its first row. A copy among the training rows would hide overfitting."""
+    firsts = np.sort(rows[np.unique(groups[rows], return_index=True)[1]])
+    classes = (firsts[y[firsts] == label] for label in (-1, 1))
+    drawn = np.concatenate([random.permutation(own)[: math.ceil(HELD_OUT * len(own))] for own in classes])
+    held_out = rows[np.isin(groups[rows], groups[drawn])]
     return np.setdiff1d(rows, held_out), held_out
 
 

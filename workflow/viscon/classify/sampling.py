@@ -7,22 +7,25 @@ import numpy as np
 import numpy.typing as npt
 import polars as pl
 
-from viscon.core.folds import FOLDS, too_small
+from viscon.core.folds import FOLDS, PICTURE_KEY, too_small, units, with_groups
 from viscon.core.hashing import stable_hash
-from viscon.core.schemas import PICTURE, PICTURES, SAMPLE
+from viscon.core.schemas import DROPPED, GROUPS, PICTURE, PICTURES, SAMPLE
 
-__all__ = ["FOLDS", "cut_point", "draw_sample", "fold_of", "too_small", "usable"]
+__all__ = ["FOLDS", "balanced", "cut_point", "draw_sample", "fold_of", "too_small", "usable"]
+
+_NO_GROUPS = GROUPS.frame()
 
 
-def usable(shares: pl.DataFrame, index_paths: Sequence[Path]) -> pl.DataFrame:
-    """The rows whose picture is in an index, with no problem."""
+def usable(shares: pl.DataFrame, index_paths: Sequence[Path], dropped: Sequence[Path]) -> pl.DataFrame:
+    """The rows whose picture is in an index, with no problem, and was not dropped as a copy."""
     pictures = PICTURES.scan(index_paths).filter(pl.col("problem").is_null()).select(PICTURE).collect()
-    return shares.join(pictures, on=PICTURE, how="semi")
+    return shares.join(pictures, on=PICTURE, how="semi").join(DROPPED.read(dropped), on=PICTURE, how="anti")
 
 
-def fold_of(frame: pl.DataFrame, seed: int) -> pl.Series:
-    """Each picture's fold. It rests on the seed and the id alone, so it is the same in every cell."""
-    return pl.Series("fold", _picture_hash(frame, f"fold {seed}") % FOLDS, dtype=pl.Int8)
+def fold_of(frame: pl.DataFrame, seed: int, groups: pl.DataFrame = _NO_GROUPS) -> pl.Series:
+    """Each picture's fold: its group's, or else a hash of the seed and its id. It is the same in every cell."""
+    own = pl.Series(_picture_hash(frame, f"fold {seed}") % FOLDS, dtype=pl.Int8)
+    return frame.select(PICTURE).join(groups, on=PICTURE, how="left", maintain_order="left")["fold"].fill_null(own)
 
 
 def cut_point(p: npt.NDArray[np.float64]) -> float:
@@ -31,28 +34,43 @@ def cut_point(p: npt.NDArray[np.float64]) -> float:
     return float(values[np.argmin(np.abs(2 * np.cumsum(counts) - len(p)))])
 
 
-def draw_sample(shares: pl.DataFrame, seed: int, cut: str = "collection", draw: int = 0) -> pl.DataFrame:
+def draw_sample(
+    shares: pl.DataFrame, seed: int, cut: str = "collection", draw: int = 0, groups: pl.DataFrame = _NO_GROUPS
+) -> pl.DataFrame:
     """Cut one language's P into two classes, and keep equally many of each in every fold.
 
     With `cut="collection"` both happen within each collection, so that a classifier gains nothing by telling
-    collections apart. The larger class keeps the pictures with the lowest hash, so a label edit moves few rows.
+    collections apart.
     """
     if shares.is_empty():
         return SAMPLE.frame()
-    images = shares.select(*PICTURE, "p").with_columns(
-        fold=fold_of(shares, seed), priority=pl.Series(_picture_hash(shares, f"priority {seed} {draw}"))
-    )
+    images = with_groups(shares.select(*PICTURE, "p"), groups).with_columns(fold_of(shares, seed, groups))
     strata = images.partition_by("collection") if cut == "collection" else [images]
-    return pl.concat(map(_balanced, strata)).select(SAMPLE.columns.keys()).sort(PICTURE)
+    drawn = (balanced(_classified(stratum), f"priority {seed} {draw}", within=["fold"]) for stratum in strata)
+    return pl.concat(drawn).select(SAMPLE.columns.keys()).sort(PICTURE)
 
 
-def _balanced(images: pl.DataFrame) -> pl.DataFrame:
+def balanced(images: pl.DataFrame, salt: str, within: Sequence[str]) -> pl.DataFrame:
+    """Equally many images of both classes for each value of the columns `within`.
+
+    The larger class keeps the lowest hashes, so a label edit moves few rows. Pictures with a counterpart in their own
+    group come first. Other groups stay or go whole, or else a group's size would tell its class.
+    """
+    above = pl.col("y") > 0
+    smaller_class = pl.min_horizontal(above.sum(), (~above).sum())
+    unit = units(images)
+    lots = images.select(*within, "y", unit=stable_hash(unit, salt), own=_picture_hash(images, salt))
+    unmatched = pl.col("own").rank("ordinal").over("unit", "y") > smaller_class.over("unit")
+    lots = lots.with_columns(unmatched=unmatched if unit.is_duplicated().any() else True)
+    in_line = lots.with_row_index().sort("unmatched", "unit", "own")
+    kept = in_line.filter(pl.int_range(pl.len()).over(*within, "y") < smaller_class.over(within))
+    return images[kept["index"].sort()]
+
+
+def _classified(images: pl.DataFrame) -> pl.DataFrame:
     above = pl.col("p") > cut_point(images["p"].to_numpy())
-    smaller_class = pl.min_horizontal(above.sum().over("fold"), (~above).sum().over("fold"))
-    return images.with_columns(y=pl.when(above).then(1).otherwise(-1).cast(pl.Int8)).filter(
-        pl.col("priority").rank("ordinal").over("fold", "y") <= smaller_class
-    )
+    return images.with_columns(y=pl.when(above).then(1).otherwise(-1).cast(pl.Int8))
 
 
 def _picture_hash(frame: pl.DataFrame, salt: str) -> npt.NDArray[np.uint64]:
-    return stable_hash(frame.select(pl.concat_str(PICTURE, separator="/")).to_series().to_list(), salt)
+    return stable_hash(frame.select(PICTURE_KEY).to_series().to_list(), salt)

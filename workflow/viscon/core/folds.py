@@ -2,7 +2,20 @@
 
 import polars as pl
 
+from viscon.core.schemas import PICTURE
+
 FOLDS = 5
+PICTURE_KEY = pl.concat_str(PICTURE, separator="/")
+
+
+def with_groups(pictures: pl.DataFrame, groups: pl.DataFrame) -> pl.DataFrame:
+    """The pictures with the column `group`, which is null for those that are alone."""
+    return pictures.join(groups.select(*PICTURE, "group"), on=PICTURE, how="left", maintain_order="left")
+
+
+def units(pictures: pl.DataFrame) -> pl.Series:
+    """What each picture counts as in a test or an interval: its group, or else itself."""
+    return pictures.select(unit=pl.coalesce(pl.col("^group$"), PICTURE_KEY)).to_series()
 
 
 def too_small(sample: pl.DataFrame) -> str | None:

@@ -50,6 +50,14 @@ PICTURES = Table(
     },
 )
 
+# Pictures that share a scene: as a table names it, or numbered for near-copies.
+SCENES = Table("scenes", 1, {**_PICTURE, "scene": pl.String})
+
+# The pictures that are not alone. A group is named by the key of its first picture.
+GROUPS = Table(
+    "groups", 1, {**_PICTURE, "group": pl.String, "fold": pl.Int8, "scene": pl.String, "has_near_copy": pl.Boolean}
+)
+
 # Row i names row i of the .npy file beside it.
 FEATURE_IDS = Table("feature_ids", 1, _PICTURE)
 

@@ -22,6 +22,7 @@ _NAMES = {
     "language": ["language", "lang languagecode langcode lng locale sprache 语言 言語"],
     "origin": ["origin"],
     "source_caption": ["sourcecaption", "sourcetext translatedfrom"],
+    "scene": [],  # only when the config names it
 }
 _CAPTION_NAMES = [
     "captions|caption",
@@ -40,10 +41,11 @@ class Columns:
     language: int | None
     origin: int | None
     source_caption: int | None
+    scene: int | None
 
     @property
     def used(self) -> set[int]:
-        single = (self.image_id, self.language, self.origin, self.source_caption)
+        single = (self.image_id, self.language, self.origin, self.source_caption, self.scene)
         return {position for position in single if position is not None} | self.captions.keys()
 
 

@@ -54,7 +54,7 @@ def read_captions(
     layout = caption_format(format)
     with open_members(sources, folders, layout) as members:
         logging.info("reading %s", ", ".join([member.label for files in members.values() for member in files][:30]))
-        kept, dropped = _tabulate(corpus, _reader(layout)(members, options), options)
+        kept, dropped = _tabulate(corpus, reader_of(layout)(members, options), options)
     if kept.is_empty():
         raise UserError(f"{', '.join(map(str, [*sources, *folders]))} holds no caption. Check `path` and `format`.")
     return kept.sort("caption_id"), dropped.sort("caption_id")
@@ -67,7 +67,7 @@ def read_objects(
     place = ", ".join(map(str, [*sources, *folders]))
     picture, name = cache(partial(_picture_id, collection, place=place)), cache(partial(clean, place=place))
     with open_members(sources, folders, layout) as members:
-        boxes = _reader(layout)(members, Options(collection))
+        boxes = reader_of(layout)(members, Options(collection))
         frame = OBJECTS.frame((collection, picture(box.picture), name(box.class_name), box.is_crowd) for box in boxes)
     if frame.is_empty():
         raise UserError(f"{place} holds no box. Check `path` and `format`.")
@@ -82,7 +82,7 @@ def _picture_id(collection: str, name: str, place: str) -> str:
     return picture
 
 
-def _reader(layout: Format) -> Any:
+def reader_of(layout: Format) -> Any:
     module, name = layout.reader.split(":")
     return getattr(importlib.import_module(module), name)
 

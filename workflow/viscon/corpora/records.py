@@ -32,6 +32,7 @@ class Caption(NamedTuple):
     origin: str = ORIGINAL
     source: str | None = None
     problem: str | None = None  # why it is to be dropped
+    scene: str = ""
 
 
 class Box(NamedTuple):

@@ -76,8 +76,10 @@ class _RowReader:
                 "translated. If that column means something else, rename it."
             )
         source = self._text(bare, columns.source_caption, place) if origin == TRANSLATED else None
+        scene = self._text(bare, columns.scene, place)
         for text, language in written:
-            yield Caption(place, picture, text, self._one_language(language, stated, place), origin, source)
+            spoken = self._one_language(language, stated, place)
+            yield Caption(place, picture, text, spoken, origin, source, scene=scene)
         if not written:
             yield Caption(place, picture, "", self._one_language(None, stated, place) if stated else "und", origin)
 

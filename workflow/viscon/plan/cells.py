@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from viscon.core.errors import UserError, unknown_name
 from viscon.plan.annotation import AnnotationPlan
 from viscon.plan.corpora import CorporaPlan
-from viscon.plan.study import Study
+from viscon.plan.study import SHARED, Study
 from viscon.plan.vision import VisionPlan
 
 MULTILINGUAL = "mul"
@@ -41,6 +41,13 @@ class CellsPlan:
             for language in languages
         ]
         self.all = self.multilingual + self.monolingual
+        self.groups = f"{study.dir}/pictures/groups.parquet"
+        self.finds_near_copies = bool(study.config["near_copies"] and corpora.pictures)
+        self.scenes = [
+            f"{SHARED}/corpora/{corpus.key}/scenes.parquet"
+            for corpus, spec in zip(corpora.corpora, study.config["corpora"], strict=True)
+            if "scene" in spec.get("columns", {})
+        ]
         self.size: int = sum(source.size for source in corpora.pictures)
         self.tabular_mem_mb: float = 500 + sum(corpus.size for corpus in corpora.corpora) / 1000
 

@@ -64,12 +64,14 @@ class InferencePlan:
 
     def inputs(self, cells: Iterable[Cell]) -> list[str]:
         """The files that `files` names."""
-        return list(dict.fromkeys(path for f in self.files(cells) for path in (f["predictions"], *f["features"])))
+        paths = (path for f in self.files(cells) for path in (f["predictions"], f["groups"], *f["features"]))
+        return list(dict.fromkeys(paths))
 
     def files(self, cells: Iterable[Cell]) -> list[dict[str, Any]]:
         return [
             cell._asdict()
             | {"predictions": self._cells.predictions(cell), "features": self._vision.features(cell.encoder)}
+            | {"groups": self._cells.groups}
             for cell in cells
         ]
 

@@ -76,7 +76,11 @@ class ReportPlan:
             if self._annotation.languages(name)
         ]
         return {
-            "The data": [_table("table1", "Table 1. Corpora"), _table("dropped", "What was dropped, and why")],
+            "The data": [
+                _table("table1", "Table 1. Corpora"),
+                _table("dropped", "What was dropped, and why"),
+                _table("picture_groups", "Pictures kept in one fold", pictures),
+            ],
             "How often each property occurs": [
                 _table("table2", "Table 2. Mean P (images)"),
                 _table("reliability", "Reliability of P"),

@@ -8,7 +8,8 @@ import polars as pl
 
 from viscon.core.errors import UserError
 from viscon.core.schemas import CAPTIONS, DROPPED, PICTURE, PICTURES
-from viscon.vision.index import COPY_OF
+
+COPY_OF = "byte-identical to "
 
 
 class Limit(TypedDict):
@@ -21,10 +22,13 @@ def check_pictures(captions: list[Path], indexes: list[Path], limits: dict[str, 
     """List the pictures that leave the study, and stop if a collection lacks more than its limit allows."""
     captioned = CAPTIONS.scan(captions).select("corpus", *PICTURE).filter(pl.col("collection").is_in(list(limits)))
     reason = pl.when(pl.col("path").is_null()).then(pl.lit("missing")).otherwise("problem")
+    # Of byte-identical pictures that have captions, the first id stays.
+    first = pl.col("image_id").min().over("collection", "digest")
+    copy = pl.when(pl.col("image_id") != first).then(pl.lit(COPY_OF) + first)
     pictures = (
         captioned.unique()
         .join(PICTURES.scan(indexes), on=PICTURE, how="left")
-        .with_columns(problem=reason)
+        .with_columns(problem=pl.coalesce(reason, copy))
         .sort("corpus", *PICTURE)
         .collect()
     )

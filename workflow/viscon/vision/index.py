@@ -15,8 +15,6 @@ from viscon.core.pictures import UnusablePicture, decode_picture, picture_bytes
 from viscon.core.progress import Progress
 from viscon.core.schemas import PICTURES
 
-COPY_OF = "byte-identical to "
-
 
 def index_shard(collection: str, folders: list[str], shard: int, shards: int, out: Path, threads: int = 1) -> None:
     """Index the files whose id hashes to `shard`. The same files always give the same bytes."""
@@ -25,7 +23,7 @@ def index_shard(collection: str, folders: list[str], shard: int, shards: int, ou
 
 
 def gather_index(shards: list[Path], out: Path) -> None:
-    """Join a collection's shards. Of byte-identical pictures the first id stays, lest one be in two folds."""
+    """Join a collection's shards."""
     index = PICTURES.read(shards).sort("image_id", "path")
     clashes = index.filter(pl.col("image_id").is_duplicated())
     if not clashes.is_empty():
@@ -34,9 +32,7 @@ def gather_index(shards: list[Path], out: Path) -> None:
             f"({clashes['image_id'].n_unique()} ids are shared in all). An id is a file's name without its folder and "
             "extension. Rename or remove one of each pair, then run the target `rescan`."
         )
-    first = pl.col("image_id").first().over("digest")
-    copy = pl.when(pl.col("image_id") != first).then(pl.lit(COPY_OF) + first)
-    PICTURES.write(index.with_columns(problem=pl.coalesce("problem", copy)), out)
+    PICTURES.write(index, out)
 
 
 def list_files(collection: str, folders: Sequence[str], shards: int) -> pl.DataFrame:

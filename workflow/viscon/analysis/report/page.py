@@ -28,6 +28,7 @@ _GRIDS: dict[str, Callable[[pl.DataFrame], Grid]] = {
     "reliability": grids.reliabilities,
     "agreement": grids.agreements,
     "dropped": grids.dropped,
+    "picture_groups": statistic_grids.picture_groups,
     "significance": statistic_grids.significance,
     "encoder_differences": statistic_grids.encoder_differences,
     "resampling": statistic_grids.resampling,

@@ -11,10 +11,24 @@ _BASELINES = {
     "object_count": "object count",
     "object_classes": "object counts by class",
 }
+_GROUPS_SHOWN = 10
 
 
 def _points(row: Row, value: str, prefix: str = "") -> str:
     return with_interval(row[value], row[f"{prefix}ci_low"], row[f"{prefix}ci_high"], digits=1)
+
+
+def picture_groups(table: pl.DataFrame) -> Grid:
+    """The largest groups, and a count of the rest."""
+    groups = table.partition_by("group")
+    rows = []
+    for group in groups[:_GROUPS_SHOWN]:
+        names = ", ".join(group["image_id"].head(4)) + (", …" if len(group) > 4 else "")
+        causes = {"near-copies": (group["has_near_copy"] == "true").any(), "scene": group["scene"].is_not_null().any()}
+        rows.append([names, count(len(group)), " and ".join(filter(causes.get, causes)), group["note"][0] or ""])
+    if rest := groups[_GROUPS_SHOWN:]:
+        rows.append([f"Further groups: {len(rest):,}", count(sum(map(len, rest))), "", ""])
+    return ["Group", "Pictures", "Joined as", "Note"], rows
 
 
 def significance(table: pl.DataFrame) -> Grid:

@@ -9,7 +9,8 @@ import numpy.typing as npt
 import polars as pl
 
 from viscon.core.features import read_features
-from viscon.core.schemas import PREDICTIONS
+from viscon.core.folds import with_groups
+from viscon.core.schemas import GROUPS, PREDICTIONS
 
 Vectors = npt.NDArray[np.float32]
 Embedding = Callable[[pl.DataFrame], Vectors]  # the vectors of some pictures
@@ -21,15 +22,17 @@ class CellFiles(TypedDict):
     property: str
     predictions: str
     features: list[str]
+    groups: str
 
 
 class Cell(NamedTuple):
     names: dict[str, str]  # language, encoder and property
-    predictions: pl.DataFrame
+    predictions: pl.DataFrame  # with each picture's group
     embedding: Embedding
 
 
 def read_cell(files: CellFiles) -> Cell:
     names = {"language": files["language"], "encoder": files["encoder"], "property": files["property"]}
     shards = [Path(shard) for shard in files["features"]]
-    return Cell(names, PREDICTIONS.read(Path(files["predictions"])), lambda rows: read_features(shards, rows))
+    predictions = with_groups(PREDICTIONS.read(Path(files["predictions"])), GROUPS.read(Path(files["groups"])))
+    return Cell(names, predictions, lambda rows: read_features(shards, rows))

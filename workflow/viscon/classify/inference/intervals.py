@@ -2,7 +2,7 @@
 
 Folds share training data, so their mean varies more than the mean of independent test sets would. Nadeau and Bengio's
 correction multiplies its variance by 1 + k / (k - 1) for k folds. We apply it to the variance among images, which is
-known far better than the variance among five folds.
+known far better than the variance among five folds. The pictures of a group are taken to be right or wrong together.
 """
 
 import math
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from viscon.core.folds import FOLDS, fold_accuracies
+from viscon.core.folds import FOLDS, fold_accuracies, units
 from viscon.core.schemas import PICTURE
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -62,6 +62,7 @@ def _effective_size(tested: pl.DataFrame, trained_on: pl.DataFrame) -> float:
 
 
 def _variance_factor(sample: pl.DataFrame) -> float:
-    """1 / n, or a little more where the folds differ in size."""
-    sizes = sample["fold"].value_counts(sort=True)["count"].to_numpy()
-    return float((1 / sizes).sum() / len(sizes) ** 2)
+    """1 / n for n pictures or n groups, or a little more where the folds or the groups differ in size."""
+    counts = sample.select("fold", units(sample)).group_by("fold", "unit").len()
+    weights = counts.select(pl.col("len") / pl.col("len").sum().over("fold"))["len"].sort().to_numpy()
+    return float((weights**2).sum() / sample["fold"].n_unique() ** 2)

@@ -7,7 +7,7 @@ from viscon.classify.inference.cells import Cell, CellFiles, read_cell
 from viscon.classify.inference.intervals import accuracy, difference, mean_accuracy
 from viscon.classify.inference.tables import Row, write_part
 from viscon.classify.mlp import ARCHITECTURES, cross_val_decisions
-from viscon.core.folds import too_small
+from viscon.core.folds import too_small, units
 
 
 def fit_networks(cells: list[CellFiles], seed: int, out: Path) -> None:
@@ -20,7 +20,8 @@ def _rows(cell: Cell, seed: int) -> Iterator[Row]:
     if too_small(svm):
         yield from rows
         return
-    fits = cross_val_decisions(cell.embedding(svm), svm["y"].to_numpy(), svm["fold"].to_numpy(), seed)
+    groups = units(svm).rank("dense").to_numpy()
+    fits = cross_val_decisions(cell.embedding(svm), svm["y"].to_numpy(), svm["fold"].to_numpy(), seed, groups)
     for row, decisions, epochs in zip(rows, *fits, strict=True):
         network = svm.with_columns(decision=decisions)
         row |= accuracy(network).columns("accuracy") | difference(network, svm).columns("difference", "difference_")

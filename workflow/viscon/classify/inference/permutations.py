@@ -12,9 +12,9 @@ import polars as pl
 from viscon.classify.inference.cells import Cell, CellFiles, Embedding, read_cell
 from viscon.classify.inference.refits import Refitter
 from viscon.classify.inference.sequential import Tally, adjusted, first_round, settled
-from viscon.classify.inference.subsamples import subsample
+from viscon.classify.inference.subsamples import exchangeable, subsample
 from viscon.classify.inference.tables import TABLES, Row, write_part
-from viscon.core.folds import too_small
+from viscon.core.folds import too_small, units
 from viscon.core.schemas import MULTILINGUAL
 
 _FIRST_BATCHES = (20, 30, 50)  # half of all nulls are clear within the first
@@ -37,7 +37,7 @@ def permute_cells(
     read = [read_cell(files) for files in cells]
 
     def row(cell: Cell) -> Row:
-        sample = subsample(cell.predictions, images, seed)
+        sample = _tested(cell, images, seed)
         if note := too_small(sample):
             return cell.names | {"note": note}
         if language := _repeated_language(cell, read):
@@ -66,7 +66,7 @@ def settle_tests(
 
     def further(name: Name, seen: int) -> Iterator[bool]:
         cell = read_cell(files[name])
-        return outcomes(refitter, cell.embedding, subsample(cell.predictions, images, seed), seed, seen)
+        return outcomes(refitter, cell.embedding, _tested(cell, images, seed), seed, seen)
 
     if permutations is None:
         tallies = settled(tallies, further)
@@ -102,13 +102,23 @@ def outcomes(
 
 
 def shuffled_labels(sample: pl.DataFrame, permutations: int, seed: int | list[int]) -> npt.NDArray[np.int8]:
-    """A row for each permutation. Labels move within their collection and fold only, which keeps the design."""
+    """A row for each permutation. Labels move within their collection and fold only, which keeps the design.
+
+    A group takes the labels of a whole group of its size, in any order.
+    """
     random = np.random.default_rng(seed)
     labels = np.tile(sample["y"].to_numpy(), (permutations, 1))
-    for stratum in sample.with_row_index().sort("collection", "fold", "image_id").partition_by("collection", "fold"):
-        rows = stratum["index"].to_numpy()
-        labels[:, rows] = random.permuted(labels[:, rows], axis=1)
+    strata = ["collection", "fold", "size"]
+    sized = sample.with_row_index().with_columns(units(sample)).with_columns(size=pl.len().over("collection", "unit"))
+    for stratum in sized.sort(*strata, "unit", "image_id").partition_by(strata):
+        rows = stratum["index"].to_numpy().reshape(-1, stratum["size"][0])  # a row for each group
+        givers = random.permuted(np.tile(np.arange(len(rows)), (permutations, 1)), axis=1)
+        labels[:, rows] = random.permuted(labels[0, rows[givers]], axis=2)
     return labels
+
+
+def _tested(cell: Cell, images: int, seed: int) -> pl.DataFrame:
+    return exchangeable(subsample(cell.predictions, images, seed), seed)
 
 
 def _name(cell: Row | CellFiles) -> Name:

@@ -13,13 +13,15 @@ from viscon.classify.inference.subsamples import cap_note, subsample
 from viscon.classify.inference.tables import Row, write_part
 from viscon.classify.sampling import draw_sample, usable
 from viscon.core.folds import too_small
-from viscon.core.schemas import SHARES
+from viscon.core.schemas import GROUPS, SHARES
 
 
 def resample_cells(
     cells: list[CellFiles],
     shares: Path,
     indexes: list[Path],
+    dropped: list[Path],
+    groups: Path,
     refits: dict[str, Any],
     seed: int,
     cut: str,
@@ -29,14 +31,14 @@ def resample_cells(
     threads: int,
 ) -> None:
     refitter = Refitter(**refits, threads=threads)
-    images = usable(SHARES.read(shares), indexes)
+    images, grouped = usable(SHARES.read(shares), indexes, dropped), GROUPS.read(groups)
 
     def row(cell: Cell) -> Row:
         size = len(cell.predictions)
         if note := too_small(cell.predictions):
             return cell.names | {"n_images": size, "note": note}
         spoken = images.filter(pl.col("language") == cell.names["language"])
-        samples = [subsample(draw_sample(spoken, seed, cut, draw), max_images, seed) for draw in range(draws)]
+        samples = [subsample(draw_sample(spoken, seed, cut, draw, grouped), max_images, seed) for draw in range(draws)]
         scores = np.array(list(map(mean_accuracy, refitter.cross_validate_each(cell.embedding, samples))))
         spread = {"accuracy": scores.mean(), "std": scores.std(ddof=1), "min": scores.min(), "max": scores.max()}
         used = len(samples[0])

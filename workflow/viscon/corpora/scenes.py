@@ -1,0 +1,41 @@
+"""The step that stores which scene each picture shows, for a table with `columns.scene`."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from viscon.core.cleaning import clean
+from viscon.core.errors import UserError
+from viscon.core.ids import image_id
+from viscon.core.schemas import SCENES
+from viscon.corpora.formats import caption_format
+from viscon.corpora.members import open_members
+from viscon.corpora.read import reader_of
+from viscon.corpora.records import Options
+
+
+def read_scenes(
+    sources: Sequence[Path],
+    out: Path,
+    corpus: str,
+    collection: str,
+    format: str,
+    options: Mapping[str, Any],
+    folders: Sequence[str] = (),
+    picture_names: Sequence[Path] = (),
+    content: str = "",
+) -> None:
+    """Takes the arguments of `read_corpus`. It is enough that one of a picture's rows names its scene."""
+    names = [name for listing in picture_names for name in json.loads(listing.read_bytes())]
+    layout = caption_format(format)
+    scenes: dict[str, str] = {}
+    with open_members(sources, folders, layout) as members:
+        for caption in reader_of(layout)(members, Options(collection, picture_names=names, **options)):
+            picture, scene = image_id(collection, caption.picture), clean(caption.scene, caption.place)
+            if scene and scenes.setdefault(picture, scene) != scene:
+                raise UserError(
+                    f"{caption.place}: the picture '{picture}' is in the scene '{scene[:60]}', but in an earlier row "
+                    f"in '{scenes[picture][:60]}'. Correct one of them, or `columns.scene` of the corpus '{corpus}'."
+                )
+    SCENES.write(SCENES.frame((collection, *pair) for pair in sorted(scenes.items())), out)

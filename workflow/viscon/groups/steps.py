@@ -1,0 +1,50 @@
+"""The steps that find a study's near-copies, join them with its scenes, and list the groups."""
+
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from viscon.core.outputs import About, write_csv
+from viscon.core.pictures import open_picture
+from viscon.core.progress import Progress
+from viscon.core.schemas import CAPTIONS, DROPPED, GROUPS, PICTURE, PICTURES, SCENES
+from viscon.groups.grouping import group_pictures, large_group_note
+from viscon.groups.near_copies import near_copy_groups
+from viscon.groups.thumbnails import SIDE, Thumbnails, thumbnail
+
+
+def find_near_copies(indexes: list[Path], out: Path, threads: int = 1) -> None:
+    """Write the near-copies as scenes. Pictures without a caption take part, as they may link two that have one."""
+    pictures = PICTURES.read(indexes).filter(pl.col("problem").is_null()).sort(PICTURE)
+    found = pictures.with_columns(scene=near_copy_groups(_thumbnails(pictures, threads)))
+    found = found.filter(pl.col("scene").is_duplicated())
+    logging.info("%d of %d pictures have a near-copy", len(found), len(pictures))
+    SCENES.write(found, out)
+
+
+def write_groups(
+    captions: Path, dropped: list[Path], near_copies: list[Path], scenes: list[Path], seed: int, out: Path
+) -> None:
+    pictures = CAPTIONS.scan(captions).select(PICTURE).unique().join(DROPPED.scan(dropped), on=PICTURE, how="anti")
+    groups = group_pictures(pictures.collect(), SCENES.read(near_copies), SCENES.read(scenes), seed)
+    logging.info("%d pictures are in %d groups", len(groups), groups["group"].n_unique())
+    GROUPS.write(groups, out)
+
+
+def list_groups(groups: Path, about: About, out: Path) -> None:
+    rows = GROUPS.read(groups).with_columns(n_images=pl.len().over("group"))
+    rows = rows.select("group", "n_images", "fold", *PICTURE, "scene", "has_near_copy", note=large_group_note())
+    write_csv(rows.sort("n_images", "group", *PICTURE, descending=[True, False, False, False]), out, about)
+
+
+def _thumbnails(pictures: pl.DataFrame, threads: int) -> Thumbnails:
+    thumbnails = np.empty((len(pictures), 3, SIDE, SIDE), dtype=np.uint8)
+    progress = Progress(len(pictures), "pictures")
+    with ThreadPoolExecutor(threads) as pool:
+        for row, small in enumerate(pool.map(lambda path: thumbnail(open_picture(path)), pictures["path"])):
+            thumbnails[row] = small
+            progress.advance()
+    return thumbnails

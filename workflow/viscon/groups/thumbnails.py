@@ -1,0 +1,31 @@
+"""Tiny versions of pictures, and smooth views of parts of them."""
+
+import numpy as np
+import numpy.typing as npt
+from PIL import Image
+
+SIDE = 32
+_BLUR = 0.8  # of the distance between two samples; with less, a shift by half a pixel would change a view
+
+Thumbnails = npt.NDArray[np.uint8]  # picture, channel, row, column
+Floats = npt.NDArray[np.float32]
+
+
+def thumbnail(picture: Image.Image) -> Thumbnails:
+    """Squashed to a square, so that size and proportions play no part."""
+    return np.asarray(picture.resize((SIDE, SIDE), Image.Resampling.BICUBIC)).transpose(2, 0, 1)
+
+
+def sampler(edges: Floats, samples: int) -> Floats:
+    """For each pair of edges from 0 to 1, the matrix that takes evenly spaced samples of the pixels between them."""
+    start, step = edges[:, :1, None], np.diff(edges)[:, :, None] / samples
+    places = start + step * (np.arange(samples, dtype=np.float32)[:, None] + 0.5)
+    distances = ((np.arange(SIDE, dtype=np.float32) + 0.5) / SIDE - places) / (_BLUR * step)
+    weights = np.exp(-np.minimum(distances**2, 60) / 2)
+    return weights / weights.sum(axis=2, keepdims=True)
+
+
+def view(pictures: Floats, boxes: Floats, samples: int) -> Floats:
+    """The part of each picture within its box, which is ((top, bottom), (left, right))."""
+    rows, columns = (sampler(boxes[:, axis], samples)[:, None] for axis in (0, 1))
+    return rows @ pictures @ columns.swapaxes(2, 3)
