@@ -27,6 +27,11 @@ def test_a_fit_keeps_each_images_decision_and_is_solved_again_only_for_new_conte
     assert not solves(X)
     expected = SVC().fit(X[folds != 0], y[folds != 0]).decision_function(X[folds == 0])
     assert PREDICTIONS.read(tmp_path / "out").filter(fold=0)["decision"].to_list() == pytest.approx(expected, abs=0.01)
+    (kept,) = (tmp_path / "fits").iterdir()
+    whole = kept.read_bytes()
+    for damaged in (b"", whole[:200], whole[:200] + bytes([whole[200] ^ 1]) + whole[201:]):
+        kept.write_bytes(damaged)
+        assert solves(X) and kept.read_bytes() == whole
     assert solves(X, solver="v2")
     X[7, 2] += 1
     assert solves(X)

@@ -30,6 +30,10 @@ def test_features_come_in_the_order_asked_for_across_shards(tmp_path):
     assert read_features(shards, FEATURE_IDS.frame(("c", i) for i in "213"))[:, 0].tolist() == [2, 1, 3]
     with pytest.raises(UserError, match="c/9"):
         read_features(shards, FEATURE_IDS.frame([("c", "1"), ("c", "9")]))
+    for size in (130, 20, 0):
+        shards[0].write_bytes(shards[0].read_bytes()[:size])
+        with pytest.raises(UserError, match=r"0\.npy cannot be read"):
+            read_features(shards, FEATURE_IDS.frame([("c", "1")]))
 
 
 def test_csv_text_is_no_formula_and_numbers_stay_numbers(tmp_path):

@@ -1,5 +1,5 @@
-import json
 import os
+import shutil
 
 import pytest
 import yaml
@@ -7,9 +7,9 @@ import yaml
 import miniatures
 from miniatures import pack
 from viscon.core.errors import UserError
+from viscon.core.fingerprints import listing
 from viscon.core.locations import home
-from viscon.corpora.picture_names import list_names, refresh_names
-from viscon.corpora.read import read_corpus
+from viscon.plan import pictures
 from viscon.plan.catalogue import catalogue, known_downloads
 from viscon.plan.corpora import CorporaPlan
 from viscon.plan.preflight import check_sources
@@ -128,20 +128,28 @@ def test_a_folder_of_the_publishers_archives(tmp_path):
     assert list(found.sources.archives.values()) == found.corpora[0].sources
 
 
-def test_a_rescan_renews_the_names_only_if_an_id_changes(tmp_path):
-    pack(tmp_path, {"mine.csv": "image,language,caption\n7,en,A dog\n", "p/1.jpg": ""})
-    found = plan(TABLE, images=[{"collection": "mine", "path": "p"}])
-    (corpus,), (listing,) = found.corpora, found.listings()
-    outputs = [tmp_path / path for path in (corpus.captions(), corpus.captions("translated"), corpus.dropped)]
-    names = tmp_path / listing["names"]
-    for path in (names, outputs[0]):
-        path.parent.mkdir(parents=True)
-    list_names(names, ["p"])
-    read_corpus([tmp_path / "mine.csv"], *outputs, picture_names=[names], **corpus.settings())
-    for added, expected in (("2.jpg", ["1.jpg"]), ("007.jpg", ["007.jpg", "1.jpg", "2.jpg"])):
-        pack(tmp_path / "p", {added: ""})
-        refresh_names(tmp_path / "done", [listing])
-        assert json.loads(names.read_text()) == expected
+def test_a_sources_state_follows_its_pictures_alone(tmp_path):
+    def state(files):
+        pack(tmp_path, files)
+        listing.cache_clear()
+        return plan(TABLE, images=[{"collection": "mine", "path": "."}]).pictures[0].state
+
+    first = state({"mine.csv": "image,language,caption\n7,en,A dog\n", "p/1.jpg": "", "p/2.jpg": ""})
+    assert state({"notes.txt": "", "p/.hidden.jpg": ""}) == first
+    changed = [state({"p/3.JPG": ""}), state({"p/1.jpg": "other"})]
+    (tmp_path / "p/2.jpg").unlink()
+    assert len({first, *changed, state({})}) == 4
+
+
+def test_shards_follow_the_real_number_of_pictures(tmp_path, monkeypatch):
+    monkeypatch.setattr(pictures, "_PICTURES_PER_SHARD", 1000)
+    pack(tmp_path, {"mine.csv": "image,language,caption\n7,en,A dog\n"})
+    names = {f"many/{number}.jpg": "" for number in range(2001)}
+    pack(tmp_path, names)
+    shutil.make_archive("many", "zip", "many")
+    for path in ("many", "many.zip"):
+        (source,) = plan(TABLE, images=[{"collection": "mine", "path": path}]).pictures
+        assert (source.size, source.shards) == (2001, 3)
 
 
 def test_one_message_lists_all_that_is_missing(server, closed_url, monkeypatch):
@@ -156,7 +164,7 @@ def test_one_message_lists_all_that_is_missing(server, closed_url, monkeypatch):
     )
     found.download("moco")
     with pytest.raises(UserError) as refusal:
-        check_sources(found, [*found.fetched, home() / "models/vision/clip.safetensors"])
+        check_sources(found, [*found.fetched, "results/shared/models/vision/absent.safetensors"])
     lines = str(refusal.value).splitlines()[1:]
     expected = [
         ("multi30k", "nowhere does not exist", "github.com/multi30k"),

@@ -1,7 +1,7 @@
 """Parses texts as the workflow does, loading each spaCy model once."""
 
+import functools
 import tempfile
-from functools import cache
 from pathlib import Path
 
 from annotators import plans
@@ -18,18 +18,19 @@ def write_captions(path, texts, language="en"):
     return path
 
 
-@cache
+@functools.cache
 def spacy_model(language):
     return with_spacy.load(plans()[2].step_for(language).settings["model"], language)
 
 
-def parse(texts, model, language="en", parser="spacy", shards=1, batch_size=64):
+def parse(texts, model, language="en", parser="spacy", shards=1, batch_size=64, cache=None, identity="test"):
     """Each text's tree. Fails unless every caption comes back exactly once."""
     with tempfile.TemporaryDirectory() as folder:
         captions = write_captions(Path(folder) / "captions.parquet", texts, language)
         files = [Path(folder) / f"{shard}.parquet" for shard in range(shards)]
         for shard, out in enumerate(files):
             settings = {"parser": parser, "language": language, "shard": shard, "shards": shards}
+            settings |= {"identity": identity, "cache": cache or folder}
             write_shard(captions, out, lambda: model, **settings, batch_size=batch_size)
         trees = sorted((int(id), tokens) for id, tokens in read_trees(files))
     assert [id for id, _ in trees] == list(range(len(texts)))

@@ -28,6 +28,32 @@ def test_identical_captions_are_parsed_once_across_shards():
     assert [" ".join(token.text for token in tokens) for tokens in trees] == [*texts, "text 3"]
 
 
+def test_only_new_texts_are_parsed_whatever_the_shards_unless_the_model_is_another(tmp_path):
+    def parsed(texts, shards, identity="a"):
+        batches = []
+        trees = parse(texts, recording_model(batches), "xx", shards=shards, cache=tmp_path, identity=identity)
+        assert [" ".join(token.text for token in tokens) for tokens in trees] == texts
+        return sorted(text for batch in batches for text in batch)
+
+    old, new = [f"old {number}" for number in range(10)], [f"new {number}" for number in range(10)]
+    assert parsed(old, 1) == old
+    assert parsed([*new, "", *old], 3) == new
+    assert parsed([*old, *new], 2) == []
+    assert parsed(old, 1, identity="b") == old
+
+
+def test_a_model_is_known_by_its_version_or_its_content_and_not_by_its_place(tmp_path):
+    for name, content in (("a", "1"), ("b", "1"), ("c", "2")):
+        (tmp_path / name / "en/pos").mkdir(parents=True)
+        (tmp_path / name / "en/pos/model.pt").write_text(content)
+    for identity in (
+        lambda at: with_spacy.model_identity(str(at)),
+        lambda at: with_stanza.model_identity(at, "", "en"),
+    ):
+        assert identity(tmp_path / "a") == identity(tmp_path / "b") != identity(tmp_path / "c")
+    assert with_spacy.model_identity("en_core_web_md") == ["en_core_web_md", "3.8.0"]
+
+
 def test_batches_are_sorted_by_length():
     batches = []
     parse(["cccc", "z", "aaaaa", "bb", "ddd"], recording_model(batches), "xx", batch_size=2)
@@ -41,8 +67,8 @@ def test_later_roots_hang_on_the_first():
 
 def test_an_empty_shard_loads_no_model(tmp_path):
     captions = write_captions(tmp_path / "captions.parquet", ["A dog."], "en")
-    with_spacy.parse_shard(captions, tmp_path / "a.parquet", "de", "absent")
-    with_stanza.parse_shard(captions, tmp_path / "b.parquet", "de", "default", str(tmp_path / "absent"))
+    with_spacy.parse_shard(captions, tmp_path / "a.parquet", "de", "absent", str(tmp_path))
+    with_stanza.parse_shard(captions, tmp_path / "b.parquet", "de", "default", str(tmp_path / "absent"), str(tmp_path))
     assert list(read_trees([tmp_path / "a.parquet", tmp_path / "b.parquet"])) == []
 
 

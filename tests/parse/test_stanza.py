@@ -41,7 +41,7 @@ def offline(monkeypatch):
 
 def test_parses_offline_and_gives_the_labels(models, offline, tmp_path):
     captions, out = write_captions(tmp_path / "captions.parquet", TEXTS), tmp_path / "tokens.parquet"
-    with_stanza.parse_shard(captions, out, "en", "default", str(models))
+    with_stanza.parse_shard(captions, out, "en", "default", str(models), str(tmp_path))
     trees = dict(read_trees([out]))
     for id, words in enumerate(SENTENCES):
         assert [[w.text, w.upos, w.xpos, str(w.head), w.deprel] for w in trees[str(id)]] == words

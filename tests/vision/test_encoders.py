@@ -19,6 +19,7 @@ from viscon.vision import clip, embed, fusion, pretrained, resnet
 from viscon.vision.checkpoints import load_backbone, read_checkpoint
 from viscon.vision.encoder import Encoder
 from viscon.vision.index import index_shard
+from viscon.vision.vectors import embed_shard
 
 CPU = torch.device("cpu")
 IMAGENET = ((0.485, 0.456, 0.406), (0.229, 0.224, 0.225))
@@ -84,12 +85,13 @@ def test_clip_layouts(tmp_path, files, torchscript):
 def test_untrained_features_depend_on_neither_shards_nor_threads_nor_global_seed(tmp_path, files):
     def features(shards, threads):
         torch.manual_seed(shards)
+        cache = str(tmp_path / f"cache-{shards}")
         indexes = [tmp_path / f"index-{shards}-{shard}.parquet" for shard in range(shards)]
         matrices = [tmp_path / f"{shards}-{shard}.npy" for shard in range(shards)]
         for shard, (index, matrix) in enumerate(zip(indexes, matrices, strict=True)):
-            index_shard("mine", [str(Path(files[0][0]).parent)], shard, shards, index)
+            index_shard("mine", [str(Path(files[0][0]).parent)], shard, shards, str(tmp_path / "digests"), cache, index)
             ids = matrix.with_suffix(".parquet")
-            embed.embed_shard(index, [], resnet.__name__, {"seed": 0}, "cpu", matrix, ids, threads)
+            embed_shard(index, [], "resnet", {"seed": 0}, "cpu", cache, matrix, ids, threads=threads)
         return read_features(matrices, PICTURES.read(indexes).sort("image_id"))
 
     whole = features(shards=1, threads=2)

@@ -31,14 +31,25 @@ def test_only_the_config_and_one_form_of_the_weights_are_fetched(names, fetched)
 @pytest.mark.parametrize("name", ["resnet18.a1_in1kk", "resnte18.a1_in1k"])
 def test_a_misspelt_timm_model_gets_the_nearest_name(tmp_path, name):
     with pytest.raises(UserError, match=r"Did you mean 'resnet18.a1_in1k'\?$"):
-        hub.fetch_model(tmp_path / "manifest.json", timm=name)
+        hub.download_model(tmp_path / "manifest.json", timm=name)
+
+
+def test_a_stored_model_is_linked_without_the_network(tmp_path, monkeypatch):
+    monkeypatch.delattr(hub, "hf_hub_download")
+    monkeypatch.delattr(hub, "HfApi")
+    (tmp_path / "model").mkdir()
+    for name in ("file.safetensors", "model/manifest.json"):
+        (tmp_path / name).touch()
+    hub.fetch_file(tmp_path / "a", str(tmp_path / "file.safetensors"), "a/b", "c")
+    hub.fetch_model(tmp_path / "b", str(tmp_path / "model"), "a/b")
+    assert [(tmp_path / link).readlink().name for link in "ab"] == ["file.safetensors", "model"]
 
 
 @pytest.mark.slow
 def test_the_real_imagenet_a1_gives_timms_own_vectors(tmp_path):
     entry = yaml.safe_load((RESOURCES / "encoders.yaml").read_text())["imagenet_a1"]
-    hub.fetch_file(entry["hf"], entry["file"], tmp_path / "a1")
-    hub.fetch_model(tmp_path / "manifest.json", timm="resnet50.a1_in1k")
+    hub.download_file(entry["hf"], entry["file"], tmp_path / "a1")
+    hub.download_model(tmp_path / "manifest.json", timm="resnet50.a1_in1k")
     manifest = json.loads((tmp_path / "manifest.json").read_text())
     assert manifest["sha256"]["model.safetensors"] == file_digest(tmp_path / "a1")
 

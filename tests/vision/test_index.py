@@ -1,3 +1,6 @@
+import logging
+import os
+import re
 import shutil
 
 import pytest
@@ -6,6 +9,7 @@ from PIL import Image
 from viscon.classify.sampling import usable
 from viscon.core.errors import UserError
 from viscon.core.schemas import CAPTIONS, DROPPED, PICTURES
+from viscon.vision import index as indexing
 from viscon.vision.coverage import check_pictures
 from viscon.vision.index import gather_index, index_shard
 from viscon.vision.rescan import rescan
@@ -31,10 +35,14 @@ def folder(tmp_path):
     return folder
 
 
+def caches(folder):
+    return str(folder.parent / "digests"), str(folder.parent / "cache")
+
+
 def shard_files(folder, shards, threads=1):
     paths = [folder.parent / f"{shard}-of-{shards}.parquet" for shard in range(shards)]
     for shard, path in enumerate(paths):
-        index_shard("mine", [str(folder)], shard, shards, path, threads)
+        index_shard("mine", [str(folder)], shard, shards, *caches(folder), path, threads=threads)
     return paths
 
 
@@ -59,21 +67,49 @@ def test_two_files_with_one_id_are_both_named(folder):
 
 def test_an_empty_or_absent_folder_is_refused(tmp_path):
     with pytest.raises(UserError, match="There is no picture"):
-        index_shard("mine", [str(tmp_path)], 0, 1, tmp_path / "out")
+        index_shard("mine", [str(tmp_path)], 0, 1, "", "", tmp_path / "out")
     with pytest.raises(UserError, match="nowhere cannot be listed"):
-        index_shard("mine", [str(tmp_path / "nowhere")], 0, 1, tmp_path / "out")
+        index_shard("mine", [str(tmp_path / "nowhere")], 0, 1, "", "", tmp_path / "out")
 
 
-def test_a_rescan_renews_only_what_changed_as_the_rules_would(folder):
-    paths = shard_files(folder, 4)
-    before = [path.stat().st_ino for path in paths]
+def test_a_link_to_itself_or_to_nowhere_is_an_unreadable_picture(folder):
+    (folder / "self.jpg").symlink_to("self.jpg")
+    (folder / "gone.jpg").symlink_to("nowhere.jpg")
+    problems = dict(PICTURES.read(indexed(folder)).select("image_id", "problem").rows())
+    assert problems["self"].startswith("unreadable") and problems["gone"].startswith("unreadable")
+
+
+def test_only_new_files_are_read_and_only_new_content_is_decoded(folder, caplog):
+    def work(folder):
+        caplog.clear()
+        indexed(folder)
+        return list(map(int, re.findall(r"(\d+) to (?:read|decode)", caplog.text)))
+
+    caplog.set_level(logging.INFO)
+    (folder / "cut.jpg").unlink()
+    assert work(folder) == [7, 6]
+    first = indexed(folder).read_bytes()
+    os.utime(folder / "007.jpg", (0, 0))
+    assert work(folder) == [1, 0]
+    assert indexed(folder).read_bytes() == first
     paint(folder / "new.jpg", 40)
-    rescan([{"collection": "mine", "folders": [str(folder)], "indexes": paths}])
-    changed = [path.stat().st_ino != inode for path, inode in zip(paths, before, strict=True)]
-    assert changed == ["new" in PICTURES.read(path)["image_id"] for path in paths] and sum(changed) == 1
+    assert work(folder) == [1, 1]
+    assert work(folder.rename(folder.with_name("moved"))) == [8, 0]
 
-    rescanned = [path.read_bytes() for path in paths]
-    assert [path.read_bytes() for path in shard_files(folder, 4, threads=3)] == rescanned
+
+def test_a_rescan_notices_what_sizes_and_times_hide(folder, monkeypatch):
+    def scan():
+        source = {"collection": "mine", "folders": [str(folder)], "shards": 3, "digests": caches(folder)[0]}
+        rescan([source | {"scan": folder.parent / "scan"}], caches(folder)[1])
+        return (folder.parent / "scan").read_text()
+
+    monkeypatch.setattr(indexing, "state_of", lambda path: (0, 0, 0))
+    index, found = PICTURES.read(indexed(folder)), scan()
+    assert scan() == found
+    paint(folder / "f.TIF", 40)
+    assert PICTURES.read(indexed(folder)).equals(index)
+    assert scan() != found
+    assert index.filter(PICTURES.read(indexed(folder))["digest"] != index["digest"])["image_id"].to_list() == ["f"]
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ def test_truncated_foreign_and_absent_files_are_named(tmp_path):
         decode_picture(encoded(NOISE, "JPEG")[:-60], PATH)
     with pytest.raises(UserError, match="is not a JPEG"):
         decode_picture(b"<html>Not found</html>", PATH)
-    with pytest.raises(UserError, match=r"gone.png is unreadable .*`rescan`"):
+    with pytest.raises(UserError, match=r"gone.png is unreadable .*run again"):
         open_picture(tmp_path / "gone.png")
 
 

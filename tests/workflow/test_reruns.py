@@ -70,7 +70,7 @@ def touch_everything_and_check_out_and_back(study):
     append(study.root / "workflow/viscon/vision/embed.py", "# edited\n")
     git("commit", "-am", "Edit")
     git("checkout", "main")
-    for path in [*study.root.rglob("*"), *study.folder.glob("*.*"), *study.folder.glob("pictures/*")]:
+    for path in [*study.root.rglob("*"), *study.folder.glob("*.*")]:
         os.utime(path)
 
 
@@ -92,9 +92,18 @@ def edit_a_figure(study):
     append(study.root / FIGURE_MODULE, "# edited\n")
 
 
-def replace_a_picture_and_rescan(study):
+def touch_the_pictures(study):
+    for path in study.folder.glob("pictures/*"):
+        os.utime(path)
+
+
+def edit_what_embedding_and_parsing_import(study):
+    for module in ("vision/embed.py", "annotate/parsers/with_spacy.py"):
+        append(study.root / "workflow/viscon" / module, "# edited\n")
+
+
+def replace_a_picture(study):
     Image.new("RGB", (50, 50), "teal").save(study.folder / "pictures/synthetic0000.png")
-    study.run("rescan")
 
 
 def add_a_corpus(study):
@@ -123,7 +132,9 @@ EDITS = [  # the edit, the costly jobs, and how many SVMs are solved (None: it d
     (add_a_used_word_with_an_old_time, ["annotate_corpus en neg", "fit_cell none neg"], 1),
     (edit_a_property_module, ["annotate_corpus en verb", "annotate_corpus de verb", "fit_cell none verb"], 0),
     (edit_a_figure, [], 0),
-    (replace_a_picture_and_rescan, [f"embed_shard {stable_hash(['synthetic0000'], 'shard')[0] % 2}", *ALL_FITS], None),
+    (touch_the_pictures, [], 0),
+    (edit_what_embedding_and_parsing_import, [], 0),
+    (replace_a_picture, [f"embed_shard {stable_hash(['synthetic0000'], 'shard')[0] % 2}", *ALL_FITS], None),
     (add_a_corpus, [*ONE_CORPUS, *ALL_FITS], None),
     (replace_a_caption_file, [*ONE_CORPUS, *ALL_FITS], 0),
     (add_an_encoder, ["embed_shard 0", "embed_shard 1", "fit_cell imagenet_a1 neg", "fit_cell imagenet_a1 verb"], 2),

@@ -11,7 +11,7 @@ from viscon.plan.dag import decide_by_records
 from viscon.plan.resources import Requests, cluster_of
 from viscon.plan.session import conda_env, planning
 from viscon.plan.steps import RUN_STEP, named, step
-from viscon.plan.study import SHARED, Study
+from viscon.plan.study import CACHE, SHARED, TAKEN_OVER, Study
 
 decide_by_records()
 activate_directly()

@@ -89,28 +89,26 @@ rule read_picture_names:
     params:
         **step(
             "viscon.corpora.picture_names:list_names",
-            lambda w: {"folders": corpora.picture_source(w.key).folders},
+            lambda w: {"folders": corpora.picture_source(w.key).folders, "state": corpora.picture_source(w.key).state},
         ),
     shell:
         RUN_STEP
 
 
-# The target rescan asks for it. Its output is temporary, so that it runs each time.
-rule read_picture_names_again:
-    input:
-        after_folders=[folder for source in corpora.pictures for folder in source.inputs],
+rule read_old_results:
+    """Take the features and parses of the first release into the cache."""
     output:
-        done=temp(f"{study.dir}/picture_names.rescanned"),
+        out=TAKEN_OVER,
     log:
-        f"{study.logs}/read_picture_names_again.log",
+        "logs/shared/read_old_results.log",
     localrule: True
     conda:
         conda_env("tables")
     threads: 1
     resources:
-        **needs(mem_mb=1000, minutes=10),
+        **needs(mem_mb=1000, minutes=30),
     params:
-        **step("viscon.corpora.picture_names:refresh_names", {"listings": corpora.listings()}),
+        **step("viscon.takeover.folder:take_over", {"cache": CACHE}, recipe=1),
     shell:
         RUN_STEP
 
@@ -119,6 +117,7 @@ rule read_corpus:
     input:
         sources=lambda w: corpora.corpus(w.key).sources,
         picture_names=lambda w: corpora.corpus(w.key).picture_names,
+        after_takeover=TAKEN_OVER,
     output:
         original=f"{SHARED}/corpora/{{key}}/original.parquet",
         translated=f"{SHARED}/corpora/{{key}}/translated.parquet",

@@ -141,7 +141,7 @@ rule read_colours:
     resources:
         **needs(mem_mb=2000, minutes=lambda w: vision.shard_size(w.source) / 1000),
     params:
-        **step("viscon.classify.inference.colour:measure_shard"),
+        **step("viscon.classify.inference.colour:measure_shard", {"cache": CACHE}),
     shell:
         RUN_STEP
 

@@ -1,3 +1,4 @@
+from viscon.plan.models import stored_model
 from viscon.plan.parsing import ParsingPlan
 
 with planning():
@@ -6,7 +7,7 @@ with planning():
 
 rule fetch_stanza_model:
     output:
-        out=directory(parsing.stanza_folder),
+        link=directory(parsing.stanza_folder),
     log:
         "logs/shared/fetch_stanza_model/{language}-{package}.log",
     wildcard_constraints:
@@ -18,14 +19,19 @@ rule fetch_stanza_model:
     resources:
         **needs(minutes=30),
     params:
-        **step("viscon.annotate.parsers.stanza_models:fetch_model", lambda w: dict(w.items())),
+        **step(
+            "viscon.annotate.parsers.stanza_models:fetch_model",
+            lambda w: dict(w.items()),
+            untracked=lambda w: {"stored": stored_model(parsing.stanza_folder.format(**w))},
+            recipe=1,
+        ),
     shell:
         RUN_STEP
 
 
 rule parse_shard:
     input:
-        unpack(lambda w: parsing.step_for(w.language).inputs),
+        unpack(lambda w: parsing.inputs(w.language)),
         captions=lambda w: corpora.corpus(w.corpus).captions(w.origin),
     output:
         out=parsing.SHARD,
@@ -45,6 +51,10 @@ rule parse_shard:
             gpu=parsing.parser == "stanza",
         ),
     params:
-        **step(parsing.function, lambda w: parsing.shard_settings(w.language, w.model, w.shard, w.shards)),
+        **step(
+            parsing.function,
+            lambda w: parsing.shard_settings(w.language, w.model, w.shard, w.shards),
+            recipe=lambda w: parsing.recipe(w.language),
+        ),
     shell:
         RUN_STEP

@@ -28,7 +28,7 @@ rule read_gold:
 
 rule parse_gold:
     input:
-        unpack(lambda w: parsing.step_for(w.language).inputs),
+        unpack(lambda w: parsing.inputs(w.language)),
         captions=f"{gold.folder}/captions.parquet",
     output:
         out=f"{gold.folder}/tokens-{{model}}.parquet",

@@ -1,3 +1,4 @@
+from viscon.plan.models import stored_model
 from viscon.plan.vision import VisionPlan
 
 with planning():
@@ -8,7 +9,7 @@ torch_env = conda_env("cuda" if study.has_gpu else "torch")
 
 rule fetch_hub_checkpoint:
     output:
-        out=f"{vision.hub}/{{model}}.safetensors",
+        link=f"{vision.hub}/{{model}}.safetensors",
     log:
         "logs/shared/fetch_hub_checkpoint/{model}.log",
     wildcard_constraints:
@@ -20,18 +21,23 @@ rule fetch_hub_checkpoint:
     resources:
         **needs(),
     params:
-        **step("viscon.vision.hub:fetch_file", lambda w: vision.hub_source(w.model)),
+        **step(
+            "viscon.vision.hub:fetch_file",
+            lambda w: vision.hub_source(w.model),
+            untracked=lambda w: {"stored": stored_model(f"{vision.hub}/{w.model}.safetensors")},
+            recipe=1,
+        ),
     shell:
         RUN_STEP
 
 
 rule fetch_hub_model:
     output:
-        manifest=f"{vision.hub}/{{model}}/manifest.json",
+        link=directory(f"{vision.hub}/{{model}}"),
     log:
         "logs/shared/fetch_hub_model/{model}.log",
     wildcard_constraints:
-        model="[^/]+",
+        model="[^/.]+",
     localrule: True
     conda:
         torch_env
@@ -39,7 +45,12 @@ rule fetch_hub_model:
     resources:
         **needs(),
     params:
-        **step("viscon.vision.hub:fetch_model", lambda w: vision.hub_source(w.model)),
+        **step(
+            "viscon.vision.hub:fetch_model",
+            lambda w: vision.hub_source(w.model),
+            untracked=lambda w: {"stored": stored_model(f"{vision.hub}/{w.model}")},
+            recipe=1,
+        ),
     shell:
         RUN_STEP
 
@@ -47,6 +58,7 @@ rule fetch_hub_model:
 rule read_picture_shard:
     input:
         after_fetch=lambda w: vision.sources[w.source].inputs,
+        after_takeover=TAKEN_OVER,
     output:
         out=f"{SHARED}/pictures/{{source}}/shards/{{shard}}.parquet",
     log:
@@ -61,7 +73,8 @@ rule read_picture_shard:
     params:
         **step(
             "viscon.vision.index:index_shard",
-            lambda w: vision.listing(w.source) | {"shard": int(w.shard), "shards": vision.sources[w.source].shards},
+            lambda w: vision.listing(w.source)
+            | {"shard": int(w.shard), "cache": CACHE, "state": vision.sources[w.source].state},
         ),
     shell:
         RUN_STEP
@@ -88,12 +101,11 @@ rule read_picture_index:
         RUN_STEP
 
 
-# Without an output it always runs, and Snakemake does not take every shard for changed.
+# Without an output it always runs.
 rule rescan:
-    """Notice pictures that were added, replaced or removed. The next run embeds only their shards."""
+    """Read every picture again, so that the next run notices even a change that left sizes and times alone."""
     input:
         after_fetch=[file for source in corpora.pictures for file in source.inputs],
-        markers=[rules.read_picture_names_again.output.done],
     log:
         f"{study.logs}/rescan.log",
     conda:
@@ -102,7 +114,7 @@ rule rescan:
     resources:
         **needs(mem_mb=4000, minutes=sum(source.size for source in corpora.pictures) / 4000),
     params:
-        **step("viscon.vision.rescan:rescan", {"sources": vision.rescanned()}),
+        **step("viscon.vision.rescan:rescan", {"sources": vision.rescanned(), "cache": CACHE}),
     shell:
         RUN_STEP
 
@@ -127,34 +139,11 @@ rule read_missing_pictures:
         RUN_STEP
 
 
-# Only new shards depend on the study's check, so that another study or corpus embeds nothing again. ancient() cannot
-# do this: while the job behind such an input is due, Snakemake overlooks every other reason to rerun what follows it.
-if unchecked_shards := vision.unchecked():
-
-    rule read_pictures_checked:
-        input:
-            after_check=vision.dropped,
-        output:
-            markers=unchecked_shards,
-        log:
-            f"{study.logs}/read_pictures_checked.log",
-        localrule: True
-        conda:
-            conda_env("tables")
-        threads: 1
-        resources:
-            **needs(),
-        params:
-            **step("viscon.vision.coverage:mark_checked"),
-        shell:
-            RUN_STEP
-
-
 rule embed_shard:
     input:
         index_file=f"{SHARED}/pictures/{{source}}/shards/{{shard}}.parquet",
         weights=encoder_weights,
-        after_check=f"{SHARED}/features/{{encoder_key}}/{{source}}/{{shard}}.checked",
+        unwatched_checked=vision.dropped,
     output:
         features=f"{SHARED}/features/{{encoder_key}}/{{source}}/{{shard}}.npy",
         ids=f"{SHARED}/features/{{encoder_key}}/{{source}}/{{shard}}.parquet",
@@ -174,13 +163,10 @@ rule embed_shard:
         ),
     params:
         **step(
-            "viscon.vision.embed:embed_shard",
-            lambda w: {
-                "family": vision.encoder(w.encoder_key).family,
-                "options": vision.encoder(w.encoder_key).options,
-                "device": study.device,
-            },
-            depends=lambda w: [vision.encoder(w.encoder_key).family],
+            "viscon.vision.vectors:embed_shard",
+            lambda w: vision.embedding(w.encoder_key),
+            untracked={"device": study.device},
+            recipe=lambda w: vision.recipe(w.encoder_key),
         ),
     shell:
         RUN_STEP

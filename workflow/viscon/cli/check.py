@@ -18,10 +18,11 @@ from viscon.plan.annotation import AnnotationPlan
 from viscon.plan.cells import CellsPlan
 from viscon.plan.corpora import CorporaPlan, Corpus
 from viscon.plan.inference import floor_warning
+from viscon.plan.models import pending_models
 from viscon.plan.parsing import ParsingPlan
 from viscon.plan.pictures import PictureSource
 from viscon.plan.preflight import pending_downloads
-from viscon.plan.study import SHARED, Study
+from viscon.plan.study import Study
 from viscon.plan.vision import VisionPlan
 from viscon.vision.index import list_files
 
@@ -73,7 +74,7 @@ def check(config: dict[str, Any]) -> None:
     pending = pending_downloads(corpora)
     problems += [f"{download.name} is not open. {download.remedy}" for download in pending if download.url is None]
     lines = [f"{d.name}{f' ({d.bytes / 1e6:,.0f} MB)' if d.bytes else ''} from {d.url}" for d in pending if d.url]
-    lines += [f"the model {path}" for path in models if not path.startswith(SHARED) and not Path(path).exists()]
+    lines += [f"the model {path}" for path in pending_models(models)]
     print("\n".join(f"  {line}" for line in lines or ["nothing"]), flush=True)
     if problems:
         raise UserError("A run would stop:\n" + "\n".join(f"- {problem}" for problem in problems))

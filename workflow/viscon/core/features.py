@@ -1,14 +1,44 @@
 """Stored features: per shard a float32 .npy matrix, and the ids of its rows in a .parquet file of the same name."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from tokenize import TokenError
 
 import numpy as np
 import numpy.typing as npt
 import polars as pl
 
+from viscon.core import recipes
+from viscon.core.cache import KEY, kept_or_computed
 from viscon.core.errors import UserError
-from viscon.core.schemas import FEATURE_IDS, PICTURE
+from viscon.core.pictures import IndexedFile
+from viscon.core.schemas import FEATURE_IDS, PICTURE, PICTURES
+
+
+def write_features(
+    index_file: Path,
+    features: Path,
+    ids: Path,
+    folder: Path,
+    compute: Callable[[list[IndexedFile]], npt.NDArray[np.float32]],
+    action: str,
+    others: Sequence[Path] = (),
+) -> None:
+    """Write the vector of each usable picture of an index, computing only those that the cache `folder` lacks."""
+    pictures = PICTURES.read(index_file).filter(pl.col("problem").is_null())
+    paths = dict(pictures.select("digest", "path").iter_rows())
+
+    def rows(digests: list[str]) -> pl.DataFrame:
+        return vector_rows(digests, compute([(paths[digest], digest) for digest in digests]))
+
+    found = kept_or_computed(folder, pictures["digest"], rows, action, others)
+    np.save(features, found["vector"].to_numpy() if len(found) else np.empty((0, 0), dtype=np.float32))
+    FEATURE_IDS.write(pictures, ids, {recipes.NOTE: folder.name})
+
+
+def vector_rows(digests: list[str], vectors: npt.NDArray[np.float32]) -> pl.DataFrame:
+    """Vectors as the cache holds them."""
+    return pl.DataFrame({KEY: pl.Series(digests, dtype=pl.String), "vector": pl.Series(vectors)})
 
 
 def read_features(shards: Sequence[Path], pictures: pl.DataFrame) -> npt.NDArray[np.float32]:
@@ -18,7 +48,10 @@ def read_features(shards: Sequence[Path], pictures: pl.DataFrame) -> npt.NDArray
     found = np.zeros(len(wanted), dtype=bool)
     for shard in shards:
         ids = FEATURE_IDS.read(shard.with_suffix(".parquet"))
-        matrix = np.load(shard, mmap_mode="r")
+        try:
+            matrix = np.load(shard, mmap_mode="r")
+        except (OSError, ValueError, EOFError, TokenError) as error:
+            raise UserError(f"{shard} cannot be read ({error}). Delete it and run again.") from error
         if len(matrix) != len(ids):
             raise UserError(f"{shard} has {len(matrix)} rows for {len(ids)} ids. Delete it and run again.")
         rows = ids.with_row_index("source").join(wanted, on=PICTURE).sort("source")
@@ -33,6 +66,6 @@ def read_features(shards: Sequence[Path], pictures: pl.DataFrame) -> npt.NDArray
         _, collection, image_id = wanted.row(int(np.argmin(found)))
         raise UserError(
             f"{(~found).sum()} pictures, such as {collection}/{image_id}, have no features in "
-            f"{', '.join(sorted({str(shard.parent) for shard in shards}))}. Run the target `rescan`, then this one."
+            f"{', '.join(sorted({str(shard.parent) for shard in shards}))}. Run the workflow to embed them."
         )
     return np.empty((0, 0), dtype=np.float32) if vectors is None else vectors

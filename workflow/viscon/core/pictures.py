@@ -1,5 +1,6 @@
 """Decodes a picture file to upright 8-bit RGB, the same way for every stage."""
 
+import hashlib
 import io
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 from viscon.core.errors import UserError
 
 MAX_PIXELS = 250_000_000
+
+IndexedFile = tuple[str, str]  # path and digest
 
 # Told by content, since some corpora hold PNGs named .jpg. Pillow's other formats include some that start programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF")
@@ -27,12 +30,22 @@ Image.MAX_IMAGE_PIXELS = MAX_PIXELS  # Pillow warns above this and refuses twice
 
 class UnusablePicture(UserError):
     def __init__(self, path: Path, problem: str) -> None:
-        super().__init__(f"{path} is {problem}. Replace or remove it, then run the target `rescan`.")
+        super().__init__(f"{path} is {problem}. Replace or remove it, and run again.")
         self.problem = problem
 
 
 def open_picture(path: Path | str) -> Image.Image:
     return decode_picture(picture_bytes(Path(path)), Path(path))
+
+
+def open_indexed(path: Path | str, digest: str) -> Image.Image:
+    """Refuses a file that no longer has the digest, since results are kept under that."""
+    content = picture_bytes(Path(path))
+    if hashlib.sha256(content).hexdigest() != digest:
+        raise UserError(
+            f"{path} has changed since it was indexed. Run again, and if that fails too, run the target `rescan` first."
+        )
+    return decode_picture(content, Path(path))
 
 
 def picture_bytes(path: Path) -> bytes:

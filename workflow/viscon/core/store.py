@@ -24,9 +24,9 @@ class Table:
         """A frame of this schema, from tuples or dicts."""
         return pl.DataFrame(list(rows), schema=dict(self.columns), orient="row")
 
-    def write(self, frame: pl.DataFrame, path: Path) -> None:
+    def write(self, frame: pl.DataFrame, path: Path, notes: Mapping[str, str] | None = None) -> None:
         declared = frame.select(pl.col(name).cast(dtype) for name, dtype in self.columns.items())
-        declared.write_parquet(path, metadata={_FORMAT_KEY: f"{self.name}/{self.version}"})
+        declared.write_parquet(path, metadata={_FORMAT_KEY: f"{self.name}/{self.version}", **(notes or {})})
 
     def scan(self, paths: Path | Iterable[Path]) -> pl.LazyFrame:
         """The rows of one file or several, in order."""

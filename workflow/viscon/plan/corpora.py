@@ -95,15 +95,6 @@ class CorporaPlan:
         """All downloads asked for so far, the unpacked pictures, and the stand-ins for what is absent."""
         return [*self.sources.downloads, *self.sources.archives, *self.sources.absent]
 
-    def listings(self) -> list[dict[str, Any]]:
-        """Each table whose ids are matched against picture names, for a rescan."""
-        return [
-            {"collection": source.collection, "folders": source.folders, "names": names, "captions": corpus.captions()}
-            for corpus in self.corpora
-            for source in self.pictures
-            if (names := source.names) in corpus.picture_names
-        ]
-
     def _corpus(self, spec: Mapping[str, Any]) -> Corpus:
         name, collection, entry = spec["name"], _collection(spec), _entry(spec)
         format_name = spec.get("format") or entry.get("format", name)

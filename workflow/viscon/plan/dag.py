@@ -67,7 +67,16 @@ class RecordedDAG(DAG):
                 self._reason[job] = RecordedReason(record)
         if all(self._record(job) or not job.output for job in self.jobs):
             self.workflow.dag_settings.rerun_triggers = frozenset()  # checking them would start conda for nothing
+        # An unwatched input makes a job wait, but is no reason to run it.
+        waiting = [
+            (before, job, self.depending[before].pop(job))
+            for job in self.jobs
+            for before, files in self._dependencies[job].items()
+            if files <= _unwatched(job)
+        ]
         await super().update_needrun(create_inventory)
+        for before, job, files in waiting:
+            self.depending[before][job] = files
         for job in self.jobs:
             if record := self._record(job):
                 self.reason(job).no_metadata = self.reason(job).outdated_metadata = False
@@ -141,6 +150,11 @@ def _record_of(job: Any) -> Record | None:
     }
     env = job.conda_env_spec and job.conda_env_spec.file.get_path_or_uri(secret_free=True)
     return Record(tracked, env, inputs, list(map(str, job.output)))
+
+
+def _unwatched(job: Any) -> set[str]:
+    named = (paths for name, paths in job.input.items() if name.startswith(UNWATCHED))
+    return {path for paths in named for path in ([paths] if isinstance(paths, str) else paths)}
 
 
 def _members(jobs: Iterable[Any]) -> list[Any]:

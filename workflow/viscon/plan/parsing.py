@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import yaml
 
+from viscon.core import recipes
 from viscon.core.errors import UserError
 from viscon.core.files import atomic, value_digest
 from viscon.core.locations import RESOURCES, ROOT, home
-from viscon.plan.study import SHARED, Study
+from viscon.plan.models import MODELS
+from viscon.plan.study import CACHE, SHARED, TAKEN_OVER, Study
 
 if TYPE_CHECKING:
     from viscon.plan.corpora import CorporaPlan, Corpus
@@ -36,7 +38,7 @@ class ParsingPlan:
         self.parser: str = study.config["parser"]
         self.function = f"viscon.annotate.parsers.with_{self.parser}:parse_shard"
         self.uses_gpu = self.parser == "stanza" and study.has_gpu
-        self.stanza_folder = str(home() / "models" / "stanza" / "{language}" / "{package}")
+        self.stanza_folder = MODELS + "/stanza/{language}/{package}"
         built_in = yaml.safe_load((RESOURCES / "languages.yaml").read_text(encoding="utf-8"))
         added = study.config["languages"]
         self.languages: dict[str, dict[str, str]] = {
@@ -78,7 +80,14 @@ class ParsingPlan:
     def shard_settings(self, language: str, key: str, shard: str, shards: str) -> dict[str, Any]:
         if key != self.key(language):
             raise UserError(f"This study parses '{language}' with {self.key(language)}, not {key}. Change the config.")
-        return self.step_for(language).settings | {"shard": int(shard), "shards": int(shards)}
+        return self.step_for(language).settings | {"cache": CACHE, "shard": int(shard), "shards": int(shards)}
+
+    def inputs(self, language: str) -> dict[str, list[str]]:
+        return self.step_for(language).inputs | {"after_takeover": [TAKEN_OVER]}
+
+    def recipe(self, language: str) -> object:
+        """The number of the recipe, and the version of a spaCy model that comes with the env."""
+        return [recipes.PARSES[self.parser], _spacy_versions().get(_SPACY_PACKAGE + self._model(language))]
 
     def memory_mb(self, corpus_key: str) -> float:
         """The model, the corpus's text and the shard's words."""
@@ -130,6 +139,11 @@ class ParsingPlan:
                 "Give the folder that holds this file, or a model's name."
             )
         return sorted(str(file) for file in folder.glob(pattern) if file.is_file())
+
+
+def _spacy_versions() -> dict[str, str]:
+    env = yaml.safe_load((ROOT / "envs" / "spacy.yaml").read_text(encoding="utf-8"))
+    return dict(package.split("=") for package in env["dependencies"] if isinstance(package, str))
 
 
 def _spacy_env(model: str) -> str:

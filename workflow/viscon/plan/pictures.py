@@ -1,22 +1,26 @@
 """The picture folders of each configured collection."""
 
 import math
+import zipfile
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from viscon.core.errors import UserError
 from viscon.core.files import value_digest
+from viscon.core.fingerprints import Listed, listing
+from viscon.core.ids import PICTURE_SUFFIXES, is_picture_name
 from viscon.corpora.formats import is_archive
 from viscon.plan.catalogue import catalogue
 from viscon.plan.locate import count_pictures
 from viscon.plan.sources import Sources
-from viscon.plan.study import SHARED
+from viscon.plan.study import CACHE, SHARED
 
 _PICTURES_PER_SHARD = 8000
-_COUNTED = 2000  # above it, the size is the catalogue's or a guess
-_GUESSED_SIZE = 30_000
+_BYTES_PER_PICTURE = 100_000  # for a tar archive, which cannot be listed quickly
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,7 @@ class PictureSource:
     collection: str
     key: str
     folders: list[str]
-    inputs: list[str]
+    inputs: list[str]  # those of the folders that a job makes
     shards: int
     size: int
     allow_missing: bool
@@ -35,21 +39,45 @@ class PictureSource:
         """The list of its file names, against which a table's ids are matched."""
         return f"{SHARED}/picture_names/{self.key}.json"
 
+    @property
+    def digests(self) -> str:
+        """The cache of its files' digests."""
+        return f"{CACHE}/digests/{self.key}"
+
+    @property
+    def scan(self) -> str:
+        """What the last rescan found."""
+        return f"{CACHE}/scans/{self.key}"
+
+    @cached_property
+    def state(self) -> str:
+        """Changes with the names, sizes and times of the pictures in the user's folders, and with no other file."""
+        scan = Path(self.scan)
+        listed = [_pictures_in(folder) for folder in self.folders if folder not in self.inputs]
+        return value_digest([listed, scan.read_bytes() if scan.is_file() else None], 16)
+
 
 def picture_source(spec: Mapping[str, Any], sources: Sources) -> PictureSource:
     collection = spec["collection"]
     entry = catalogue("pictures").get(collection, {})
     local: list[str] = []
+    size = entry.get("size", 0)
     if "path" in spec:
-        made = []
+        made, sizes = [], []
         for path in sources.paths(spec):
             if archives := _archives(Path(path), sources.file_names(entry)):
                 made += [sources.unpacked(archive) for archive in archives]
+                published = {Path(archive).name for archive in archives} <= set(sources.file_names(entry))
+                sizes.append(None if published else sum(map(_count_packed, archives)))
             elif Path(path).is_dir():
                 local.append(path)
+                sizes.append(len(_pictures_in(path)))
             else:
                 problem = "is neither a folder nor a zip or tar archive" if Path(path).exists() else "does not exist"
                 made.append(sources.stand_in(f"The pictures of '{collection}'", f"{path} {problem}.", entry))
+                sizes.append(None)
+        # The catalogue's number stands for the publisher's archives, and for what is not there yet.
+        size = max(sum(filter(None, sizes)), size if None in sizes else 0)
     elif "made" in entry:
         made = [f"{SHARED}/{entry['made']}"]
     elif entry:
@@ -57,9 +85,6 @@ def picture_source(spec: Mapping[str, Any], sources: Sources) -> PictureSource:
     else:
         raise UserError(f"images: the collection '{collection}' is not in the catalogue, so it needs a `path`.")
 
-    size = _COUNTED if made else count_pictures(local, _COUNTED)
-    if size == _COUNTED:
-        size = entry.get("size", _GUESSED_SIZE)
     return PictureSource(
         collection=collection,
         key=f"{collection}-{value_digest(local + made)}",
@@ -70,6 +95,16 @@ def picture_source(spec: Mapping[str, Any], sources: Sources) -> PictureSource:
         allow_missing=spec["allow_missing"],
         max_missing=spec["max_missing"],
     )
+
+
+def _pictures_in(folder: str) -> list[Listed]:
+    return [file for file in listing(folder) if file.name.lower().endswith(PICTURE_SUFFIXES)]
+
+
+def _count_packed(archive: str) -> int:
+    with suppress(OSError, ValueError, NotImplementedError, zipfile.BadZipFile), zipfile.ZipFile(archive) as packed:
+        return sum(map(is_picture_name, packed.namelist()))
+    return math.ceil(Path(archive).stat().st_size / _BYTES_PER_PICTURE)
 
 
 def _archives(path: Path, published: list[str]) -> list[str]:

@@ -13,6 +13,7 @@ from viscon.core.errors import UserError
 from viscon.core.locations import home
 from viscon.plan.catalogue import Download
 from viscon.plan.corpora import CorporaPlan
+from viscon.plan.models import pending_models
 
 _TIMEOUT = 15
 _REFUSED = (401, 403, 404, 410, 451)
@@ -53,8 +54,7 @@ def _problem(download: Download) -> str | None:
 def _model_folders(needed: set[str]) -> list[Path]:
     """The folders, one per kind, into which other stages are about to fetch models."""
     models = home() / "models"
-    inside = (path.relative_to(models) for path in map(Path, needed) if path.is_relative_to(models))
-    return sorted({models / path.parts[0] for path in inside} & {models / kind for kind in _MODELS})
+    return sorted({models / model.relative_to(models).parts[0] for model in pending_models(needed)})
 
 
 def _model_problem(folder: Path) -> str | None:

@@ -46,9 +46,6 @@ class Sources:
             raise unknown_name("download", name, self._known)
         download = self._known[name]
         self.downloads[download.path] = download
-        link = Path(download.path)
-        if link.is_symlink() and not link.exists():  # the download folder was cleared, and Snakemake would stop
-            link.unlink(missing_ok=True)
         return download.path
 
     def by_folder(self, folder: str) -> Download:

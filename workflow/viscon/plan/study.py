@@ -8,6 +8,8 @@ from viscon.plan.config import validated
 from viscon.plan.resources import Cluster
 
 SHARED = "results/shared"  # parses, labels and features, which all studies reuse
+CACHE = f"{SHARED}/cache"  # vectors and parses, by what they were computed from
+TAKEN_OVER = f"{CACHE}/taken_over"  # jobs wait for it if they could replace a file of the first release
 
 
 class Study:

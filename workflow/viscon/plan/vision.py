@@ -7,24 +7,30 @@ from typing import Any
 
 import yaml
 
+from viscon.core import recipes
 from viscon.core.errors import UserError, unknown_name
 from viscon.core.files import value_digest
-from viscon.core.locations import RESOURCES, home
+from viscon.core.locations import RESOURCES
 from viscon.plan.corpora import CorporaPlan
-from viscon.plan.study import SHARED, Study
+from viscon.plan.models import MODELS
+from viscon.plan.study import CACHE, SHARED, Study
+from viscon.vision.weights import model_files
 
 _SOURCES = ("path", "hf", "timm")
-_MODEL_FILES = (".json", ".safetensors", ".bin")
 _UNKNOWN_DIMENSIONS = 2048
 
 
 @dataclass(frozen=True)
 class EncoderPlan:
     name: str
-    family: str  # the module that loads it
+    family: str  # the module of viscon.vision that loads it
     source: dict[str, str]  # one of path, download, hf (with or without file) and timm; empty if untrained
     options: dict[str, Any] = field(default_factory=dict)
     dimensions: int = _UNKNOWN_DIMENSIONS
+
+    @property
+    def module(self) -> str:
+        return f"viscon.vision.{self.family}"
 
     @property
     def hub_key(self) -> str | None:
@@ -36,7 +42,8 @@ class EncoderPlan:
 class VisionPlan:
     def __init__(self, study: Study, corpora: CorporaPlan) -> None:
         self._corpora = corpora
-        self.hub = f"{home()}/models/vision"
+        self.hub = f"{MODELS}/vision"
+        self._device = study.config["device"]
         built_in = yaml.safe_load((RESOURCES / "encoders.yaml").read_text(encoding="utf-8"))
         self._encoders: dict[str, EncoderPlan] = {}
         for entry in study.config["encoders"]:
@@ -44,9 +51,9 @@ class VisionPlan:
             if self._encoders.setdefault(encoder.name, encoder) is not encoder:
                 raise UserError(f"encoders: '{encoder.name}' is listed twice. Give each a name of its own.")
         self.encoders = list(self._encoders)
-        # A GPU's half precision gives slightly other vectors, so the device is part of the key.
+        # A GPU's half precision gives slightly other vectors, so the device is part of the key. `auto` takes either.
         self._keys = {
-            name: f"{name}-{value_digest([encoder.family, encoder.source, encoder.options, study.device])}"
+            name: f"{name}-{value_digest([encoder.module, encoder.source, encoder.options, self._device])}"
             for name, encoder in self._encoders.items()
         }
         self.sources = {f"{source.key}-in{source.shards}": source for source in corpora.pictures}
@@ -67,22 +74,25 @@ class VisionPlan:
             for shard in range(source.shards)
         ]
 
-    def unchecked(self) -> list[str]:
-        """The markers of the shards that are yet to be embedded, and so must wait for the count of missing pictures."""
-        shards = (Path(shard) for encoder in self.encoders for shard in self.features(encoder))
-        markers = {shard: shard.with_suffix(".checked") for shard in shards}
-        return [str(marker) for shard, marker in markers.items() if not (shard.exists() and marker.exists())]
+    def embedding(self, key: str) -> dict[str, Any]:
+        """The settings of the jobs that embed with an encoder."""
+        encoder = self.encoder(key)
+        any_device = self._device == "auto"
+        return {"family": encoder.family, "options": encoder.options, "cache": CACHE, "any_device": any_device}
+
+    def recipe(self, key: str) -> object:
+        return [recipes.PIXELS, recipes.VECTORS[self.encoder(key).family]]
 
     def dimensions(self, encoder: str) -> int:
         return self._encoders[encoder].dimensions
 
     def weights(self, encoder: str) -> list[str]:
-        """The files of its weights. For a whole Hub model, that is the manifest of their checksums."""
+        """The files of its weights. For a whole Hub model, that is its folder."""
         plan = self._encoders[encoder]
         if "download" in plan.source:
             return [self._corpora.download(plan.source["download"])]
         if plan.hub_key:
-            return [f"{self.hub}/{plan.hub_key}{'.safetensors' if 'file' in plan.source else '/manifest.json'}"]
+            return [f"{self.hub}/{plan.hub_key}{'.safetensors' if 'file' in plan.source else ''}"]
         return _local_weights(plan) if plan.source else []
 
     @property
@@ -116,12 +126,11 @@ class VisionPlan:
         }
 
     def listing(self, key: str) -> dict[str, Any]:
-        """Which files a source's index covers."""
-        return {"collection": self.sources[key].collection, "folders": self.sources[key].folders}
+        """Which files a source's index covers, and where their digests are kept."""
+        return {name: getattr(self.sources[key], name) for name in ("collection", "folders", "shards", "digests")}
 
     def rescanned(self) -> list[dict[str, Any]]:
-        """Each source, with the files that a rescan renews."""
-        return [self.listing(key) | {"indexes": self.shard_indexes(key)} for key in self.sources]
+        return [self.listing(key) | {"scan": source.scan} for key, source in self.sources.items()]
 
 
 def _encoder(entry: dict[str, str], built_in: dict[str, Any], study: Study) -> EncoderPlan:
@@ -134,18 +143,17 @@ def _encoder(entry: dict[str, str], built_in: dict[str, Any], study: Study) -> E
     if name not in built_in:
         if not source:
             raise UserError(f"{unknown_name('encoder', name, built_in)} Any other needs `hf`, `timm` or `path`.")
-        return EncoderPlan(name, "viscon.vision.pretrained", source)
+        return EncoderPlan(name, "pretrained", source)
     known = built_in[name]
     published = {key: known[key] for key in ("download", "hf", "file") if key in known}
     if source and not (published and "path" in source):
         raise UserError(f"encoders: '{name}' is built in and takes no `{next(iter(source))}`. Choose another name.")
-    family = f"viscon.vision.{known['family']}"
-    return EncoderPlan(name, family, source or published, known.get("options", {}), known["dimensions"])
+    return EncoderPlan(name, known["family"], source or published, known.get("options", {}), known["dimensions"])
 
 
 def _local_weights(encoder: EncoderPlan) -> list[str]:
     path = Path(encoder.source["path"])
-    if encoder.family != "viscon.vision.pretrained":
+    if encoder.family != "pretrained":
         if not path.is_file():
             raise UserError(f"encoders: the `path` of '{encoder.name}' must be a checkpoint file, but {path} is not.")
         return [str(path)]
@@ -154,4 +162,4 @@ def _local_weights(encoder: EncoderPlan) -> list[str]:
             f"encoders: the `path` of '{encoder.name}' must be the folder of a timm or Transformers model, "
             f"but there is no {path / 'config.json'}. A bare checkpoint needs the name of a built-in encoder."
         )
-    return sorted(str(file) for file in path.iterdir() if file.suffix in _MODEL_FILES)
+    return list(map(str, model_files(path)))

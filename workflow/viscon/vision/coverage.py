@@ -43,11 +43,6 @@ def check_pictures(captions: list[Path], indexes: list[Path], limits: dict[str, 
     DROPPED.write(dropped, out)
 
 
-def mark_checked(markers: list[Path]) -> None:
-    for marker in markers:
-        marker.touch()
-
-
 def _refusal(collection: str, pictures: pl.DataFrame, limit: Limit) -> str | None:
     pictures = pictures.unique("image_id").sort("image_id")
     lost = pictures.filter(~pl.col("problem").str.starts_with(COPY_OF))
@@ -58,6 +53,6 @@ def _refusal(collection: str, pictures: pl.DataFrame, limit: Limit) -> str | Non
         return None
     return (
         f"{count}, more than the allowed {100 * limit['max_missing']:g}%: {'; '.join(findings[:3])}. "
-        f"This job's log lists them all. Put them in {', '.join(limit['folders'])} and run the target `rescan`, "
+        f"This job's log lists them all. Put them in {', '.join(limit['folders'])}, "
         "or set `allow_missing: true` for this collection under `images`."
     )

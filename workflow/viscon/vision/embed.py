@@ -1,52 +1,23 @@
-"""Embeds the pictures of one shard."""
+"""Sends picture files through an encoder."""
 
-import hashlib
-import importlib
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import numpy.typing as npt
-import polars as pl
 import torch
-from PIL import Image
 
-from viscon.core.device import torch_device
 from viscon.core.errors import UserError
-from viscon.core.pictures import decode_picture, picture_bytes
+from viscon.core.pictures import IndexedFile, open_indexed
 from viscon.core.progress import Progress
-from viscon.core.schemas import FEATURE_IDS, PICTURES
 from viscon.vision.encoder import Encoder
 
 GPU_BATCH = 128
 
 T = TypeVar("T")
-IndexedFile = tuple[str, str]  # path and digest
-
-
-def embed_shard(
-    index_file: Path,
-    weights: list[Path],
-    family: str,
-    options: dict[str, Any],
-    device: str,
-    features: Path,
-    ids: Path,
-    threads: int = 1,
-) -> None:
-    """Write the vector of each usable picture of `index_file`. `family` is the module that loads the encoder."""
-    target = torch_device(device)
-    pictures = PICTURES.read(index_file).filter(pl.col("problem").is_null())
-    vectors = np.empty((0, 0), dtype=np.float32)
-    if not pictures.is_empty():
-        encoder = importlib.import_module(family).load(weights, target, **options)
-        vectors = embed_files(encoder, pictures.select("path", "digest").rows(), target, threads)
-    np.save(features, vectors)
-    FEATURE_IDS.write(pictures, ids)
 
 
 def embed_files(
@@ -68,7 +39,7 @@ def _embed_singly(encoder: Encoder, files: Sequence[IndexedFile], device: torch.
     """One picture at a time on each thread: the fastest way on a CPU, and nothing else can touch a vector's bits."""
 
     def embed(file: IndexedFile) -> torch.Tensor:
-        return encoder.vectors(encoder.pixels(_open_indexed(file))[None].to(device)).clone()
+        return encoder.vectors(encoder.pixels(open_indexed(*file))[None].to(device)).clone()
 
     return torch.cat(list(_in_parallel(embed, files, threads, ahead=4 * threads)))
 
@@ -79,7 +50,7 @@ def _embed_in_batches(
     """Threads decode while the device works in half precision. Vectors stay there until the end."""
 
     def batches(wanted: Sequence[IndexedFile]) -> Iterator[torch.Tensor]:
-        decoded = _in_parallel(lambda file: encoder.pixels(_open_indexed(file)), wanted, threads, ahead=2 * GPU_BATCH)
+        decoded = _in_parallel(lambda file: encoder.pixels(open_indexed(*file)), wanted, threads, ahead=2 * GPU_BATCH)
         while pixels := list(islice(decoded, GPU_BATCH)):
             batch = torch.empty((len(pixels), *pixels[0].shape), dtype=torch.uint8, pin_memory=device.type == "cuda")
             yield torch.stack(pixels, out=batch).to(device, non_blocking=True)
@@ -111,11 +82,3 @@ def _in_parallel(
 def _use_one_core() -> None:
     torch.get_num_threads()  # torch sizes a thread's pool on first use, which would undo the next line
     torch.set_num_threads(1)
-
-
-def _open_indexed(file: IndexedFile) -> Image.Image:
-    path, digest = Path(file[0]), file[1]
-    content = picture_bytes(path)
-    if hashlib.sha256(content).hexdigest() != digest:
-        raise UserError(f"{path} has changed since it was indexed. Run the target `rescan`, then this one again.")
-    return decode_picture(content, path)

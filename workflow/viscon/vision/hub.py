@@ -10,18 +10,26 @@ from huggingface_hub import HfApi, hf_hub_download
 
 from viscon.core.errors import UserError, unknown_name
 from viscon.core.files import file_digest
+from viscon.core.models import MANIFEST, link_model
+from viscon.vision.weights import CONFIGS
 
-_CONFIGS = ("config.json", "preprocessor_config.json", "processor_config.json")
+
+def fetch_file(link: Path, stored: str, hf: str, file: str) -> None:
+    link_model(link, stored, lambda out: download_file(hf, file, out))
 
 
-def fetch_file(hf: str, file: str, out: Path) -> None:
+def fetch_model(link: Path, stored: str, hf: str = "", timm: str = "") -> None:
+    link_model(link, stored, lambda folder: download_model(folder / MANIFEST, hf, timm))
+
+
+def download_file(hf: str, file: str, out: Path) -> None:
     """Fetch one file of the repository `hf` (NAME or NAME@COMMIT)."""
     repository, _, revision = hf.partition("@")
     with _explained(repository), tempfile.TemporaryDirectory(dir=out.parent, prefix=".tmp-") as folder:
         Path(hf_hub_download(repository, file, revision=revision or None, local_dir=folder)).replace(out)
 
 
-def fetch_model(manifest: Path, hf: str = "", timm: str = "") -> None:
+def download_model(manifest: Path, hf: str = "", timm: str = "") -> None:
     """Put a model's config and weights beside `manifest`, which records their commit and checksums."""
     repository, _, revision = (hf or _timm_repository(timm)).partition("@")
     with _explained(repository):
@@ -53,7 +61,7 @@ def _model_files(names: list[str]) -> list[str]:
         parts = [name for name in names if name.startswith(f"{stem}-") and name.endswith(suffix)]
         weights = [stem + suffix] if stem + suffix in names else parts and [*parts, f"{stem}{suffix}.index.json"]
         if weights and "config.json" in names:
-            return [*(name for name in _CONFIGS if name in names), *weights]
+            return [*(name for name in CONFIGS if name in names), *weights]
     return []
 
 

@@ -2,24 +2,40 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import polars as pl
 
+from viscon.core import recipes
+from viscon.core.cache import KEY, cache_folder, kept_or_computed
 from viscon.core.errors import UserError
+from viscon.core.fingerprints import state_of
 from viscon.core.hashing import stable_hash
 from viscon.core.ids import PICTURE_SUFFIXES, image_id, is_picture_name
-from viscon.core.pictures import UnusablePicture, decode_picture, picture_bytes
+from viscon.core.pictures import UnusablePicture, open_indexed, picture_bytes
 from viscon.core.progress import Progress
 from viscon.core.schemas import PICTURES
 
 
-def index_shard(collection: str, folders: list[str], shard: int, shards: int, out: Path, threads: int = 1) -> None:
-    """Index the files whose id hashes to `shard`. The same files always give the same bytes."""
+def index_shard(
+    collection: str,
+    folders: list[str],
+    shard: int,
+    shards: int,
+    digests: str,
+    cache: str,
+    out: Path,
+    state: object = None,
+    threads: int = 1,
+) -> None:
+    """Index the files whose id hashes to `shard`. The same files always give the same bytes.
+
+    `state` stands for the files' names, sizes and times. It only makes the job run again when they change.
+    """
     files = list_files(collection, folders, shards).filter(shard=shard)
-    PICTURES.write(inspect_files(collection, files, threads), out)
+    PICTURES.write(inspect_files(collection, files, digests, cache, threads), out, {recipes.NOTE: str(recipes.PIXELS)})
 
 
 def gather_index(shards: list[Path], out: Path) -> None:
@@ -30,7 +46,7 @@ def gather_index(shards: list[Path], out: Path) -> None:
         raise UserError(
             f"{clashes['path'][0]} and {clashes['path'][1]} both have the id '{clashes['image_id'][0]}' "
             f"({clashes['image_id'].n_unique()} ids are shared in all). An id is a file's name without its folder and "
-            "extension. Rename or remove one of each pair, then run the target `rescan`."
+            "extension. Rename or remove one of each pair."
         )
     PICTURES.write(index, out)
 
@@ -63,7 +79,7 @@ def _picture_files(folder: Path, visited: set[Path]) -> Iterator[Path]:
         if entry.name.startswith(".") or entry.name == "__MACOSX":
             continue
         path = folder / entry.name
-        if entry.is_dir():
+        if _is_folder(entry):
             yield from _picture_files(path, visited)
         elif is_picture_name(entry.name):
             try:
@@ -73,24 +89,62 @@ def _picture_files(folder: Path, visited: set[Path]) -> Iterator[Path]:
             yield path
 
 
-def inspect_files(collection: str, files: pl.DataFrame, threads: int) -> pl.DataFrame:
-    """The index rows of listed files, each read and decoded in full."""
-    progress = Progress(len(files), "pictures")
-    rows = []
-    with ThreadPoolExecutor(threads) as pool:
-        findings = pool.map(_digest_and_problem, map(Path, files["path"]))
-        for name, path, finding in zip(files["image_id"], files["path"], findings, strict=True):
-            rows.append((collection, name, path, *finding))
-            progress.advance()
-    return PICTURES.frame(rows)
-
-
-def _digest_and_problem(path: Path) -> tuple[str | None, str | None]:
-    digest = None
+def _is_folder(entry: os.DirEntry[str]) -> bool:
     try:
-        content = picture_bytes(path)
-        digest = hashlib.sha256(content).hexdigest()
-        decode_picture(content, path)
-    except UnusablePicture as error:
-        return digest, error.problem
-    return digest, None
+        return entry.is_dir()
+    except OSError:  # a link to itself
+        return False
+
+
+def inspect_files(collection: str, files: pl.DataFrame, digests: str, cache: str, threads: int) -> pl.DataFrame:
+    """The index rows of listed files. A file is read only if its size or times are new, and decoded if its content is.
+
+    `digests` is the cache folder of the files' digests. No problem is kept, since it may be gone next time.
+    """
+    paths = files["path"].to_list()
+    problems: dict[str, str] = {}  # by path or digest
+
+    def digest_of(path: str) -> str | None:
+        try:
+            return hashlib.sha256(picture_bytes(Path(path))).hexdigest()
+        except UnusablePicture as error:
+            problems[path] = error.problem
+            return None
+
+    def decodes(digest: str) -> str | None:
+        try:
+            open_indexed(path_of[digest], digest)
+        except UnusablePicture as error:
+            problems[digest] = error.problem
+            return None
+        return "yes"
+
+    states = {f"{path}\0{_state(path)}": path for path in paths}
+    found = _per_file(Path(digests), list(states), lambda state: digest_of(states[state]), "read", threads)
+    path_of = {digest: path for digest, path in zip(found, paths, strict=True) if digest}
+    _per_file(cache_folder(cache, "decodable", recipes.PIXELS), list(path_of), decodes, "decode", threads)
+    return PICTURES.frame(
+        (collection, name, path, digest, problems.get(digest or path))
+        for name, path, digest in zip(files["image_id"], paths, found, strict=True)
+    )
+
+
+def _state(path: str) -> object:
+    try:
+        return state_of(path)
+    except OSError:  # reading it will say why
+        return None
+
+
+def _per_file(
+    folder: Path, keys: list[str], function: Callable[[str], str | None], action: str, threads: int
+) -> list[str | None]:
+    def compute(missing: list[str]) -> pl.DataFrame:
+        progress, values = Progress(len(missing), "pictures"), []
+        with ThreadPoolExecutor(threads) as pool:
+            for value in pool.map(function, missing):
+                values.append(value)
+                progress.advance()
+        return pl.DataFrame({KEY: missing, "value": pl.Series(values, dtype=pl.String)}).drop_nulls()
+
+    return kept_or_computed(folder, keys, compute, action)["value"].to_list() if keys else []

@@ -1,24 +1,23 @@
-"""Brings the shard indexes up to date with the picture folders."""
+"""The full check of the picture folders, for a change that left a file's size and times as they were."""
 
-import logging
-from collections.abc import Sequence
+import shutil
 from pathlib import Path
 from typing import Any
 
-from viscon.core.files import atomic
-from viscon.core.schemas import PICTURES
+import polars as pl
+
+from viscon.core.files import atomic, value_digest
 from viscon.vision.index import inspect_files, list_files
 
 
-def rescan(sources: list[dict[str, Any]], markers: Sequence[Path] = (), threads: int = 1) -> None:
-    """Rebuild the shard indexes in place. Only those that changed are replaced, so only they are embedded again."""
-    for marker in markers:  # of jobs that must precede every rescan; Snakemake keeps a target's temporary inputs
-        marker.unlink()
+def rescan(sources: list[dict[str, Any]], cache: str, threads: int = 1) -> None:
+    """Read every file again. The next run indexes a source again if the digest in its file `scan` has changed."""
     for source in sources:
-        files = list_files(source["collection"], source["folders"], len(source["indexes"]))
-        for shard, path in enumerate(map(Path, source["indexes"])):
-            index = inspect_files(source["collection"], files.filter(shard=shard), threads)
-            if not (path.exists() and PICTURES.read(path).equals(index)):
-                logging.info("%s has changed", path)
-                with atomic(path) as temporary:
-                    PICTURES.write(index, temporary)
+        files = list_files(source["collection"], source["folders"], source["shards"])
+        shutil.rmtree(source["digests"], ignore_errors=True)
+        index = pl.concat(
+            inspect_files(source["collection"], shard, source["digests"], cache, threads)
+            for shard in files.sort("shard", maintain_order=True).partition_by("shard")
+        )
+        with atomic(Path(source["scan"])) as temporary:
+            temporary.write_text(value_digest(index.rows(), 32), encoding="ascii")

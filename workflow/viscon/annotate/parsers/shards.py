@@ -1,12 +1,14 @@
 """What both parsers share: the stored table, and the way from a shard's captions to its rows."""
 
-import logging
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 
+from viscon.core import recipes
+from viscon.core.cache import KEY, cache_folder, kept_or_computed
+from viscon.core.files import file_digest
 from viscon.core.hashing import stable_hash
 from viscon.core.progress import Progress
 from viscon.core.schemas import CAPTIONS
@@ -37,47 +39,65 @@ def write_shard(
     out: Path,
     load: Callable[[], Model],
     *,
+    identity: object,
+    cache: str,
     parser: str,
     language: str,
     shard: int,
     shards: int,
     batch_size: int,
 ) -> None:
-    """Parse the captions of one language whose text falls in the shard, each distinct text once."""
+    """Parse the captions of one language whose text falls in the shard, unless the cache has their parses.
+
+    `identity` tells the model from any other, wherever it is stored.
+    """
     rows = (
         CAPTIONS.scan(captions)
         .filter(pl.col("language") == language)
-        .select("caption_id", _one_line(pl.col("caption")))
+        .select("caption_id", one_line(pl.col("caption")).alias(KEY))
         .collect()
     )
-    distinct = rows["caption"].unique()
+    distinct = rows[KEY].unique()
     in_shard = distinct.filter(stable_hash(distinct) % shards == shard)
     # Captions of like length waste the least padding.
     texts = sorted(filter(None, in_shard), key=lambda text: (len(text), text))
-    rows = rows.filter(pl.col("caption").is_in(in_shard.implode()))
-    logging.info("%d captions, %d distinct texts to parse", rows.height, len(texts))
 
-    scheme, batches = "ud", [_frame([""], [[]])]
-    if texts:
+    def parse_texts(missing: list[str]) -> pl.DataFrame:
         scheme, parse = load()
-        progress = Progress(len(texts), "captions")
-        for start in range(0, len(texts), batch_size):
-            batch = texts[start : start + batch_size]
-            batches.append(_frame(batch, parse(batch)))
+        progress, batches = Progress(len(missing), "captions"), []
+        for start in range(0, len(missing), batch_size):
+            batch = missing[start : start + batch_size]
+            batches.append(_frame(batch, parse(batch), scheme))
             progress.advance(len(batch))
-    parsed = rows.join(pl.concat(batches), on="caption").sort("caption", "caption_id")
-    TOKENS.write(parsed.with_columns(language=pl.lit(language), parser=pl.lit(parser), scheme=pl.lit(scheme)), out)
+        return pl.concat(batches)
+
+    folder = parse_folder(cache, parser, language, identity, recipes.PARSES[parser])
+    found = kept_or_computed(folder, texts, parse_texts, "parse")
+    empty = _frame([""], [[]], found["scheme"][0] if texts else "ud")
+    rows = rows.filter(pl.col(KEY).is_in(in_shard.implode()))
+    parsed = rows.join(pl.concat([empty, found]) if texts else empty, on=KEY).sort(KEY, "caption_id")
+    # In one piece, so that the file's bytes do not depend on which parses were kept.
+    parsed = parsed.with_columns(language=pl.lit(language), parser=pl.lit(parser)).rechunk()
+    TOKENS.write(parsed, out, {recipes.NOTE: folder.name})
 
 
-def _one_line(text: pl.Expr) -> pl.Expr:
+def parse_folder(cache: str, parser: str, language: str, identity: object, number: int) -> Path:
+    return cache_folder(cache, "parses", [parser, language, identity, number])
+
+
+def folder_checksums(folder: Path, pattern: str) -> dict[str, str]:
+    return {file.relative_to(folder).as_posix(): file_digest(file) for file in folder.glob(pattern) if file.is_file()}
+
+
+def one_line(text: pl.Expr) -> pl.Expr:
     """Without line breaks, at which Stanza ends a sentence, and runs of spaces, which spaCy takes for words."""
     return text.fill_null("").str.replace_all(r"[\s\p{Cc}\x{200B}\x{FEFF}]+", " ").str.strip_chars()
 
 
-def _frame(texts: Sequence[str], parses: Iterable[Sequence[Word]]) -> pl.DataFrame:
+def _frame(texts: Sequence[str], parses: Iterable[Sequence[Word]], scheme: str) -> pl.DataFrame:
     # One flat frame, since polars builds list columns from Python lists very slowly.
-    flat = {"caption": pl.String, **{name: dtype.inner for name, dtype in WORD_COLUMNS.items()}}
+    flat = {KEY: pl.String, **{name: dtype.inner for name, dtype in WORD_COLUMNS.items()}}
     words = [(text, *word) for text, parse in zip(texts, parses, strict=True) for word in parse]
-    grouped = pl.DataFrame(words, schema=flat, orient="row").group_by("caption").agg(pl.all())
-    every = pl.DataFrame({"caption": texts}).join(grouped, on="caption", how="left")
+    grouped = pl.DataFrame(words, schema=flat, orient="row").group_by(KEY).agg(pl.all())
+    every = pl.DataFrame({KEY: texts, "scheme": scheme}).join(grouped, on=KEY, how="left")
     return every.with_columns(pl.col(name).fill_null(pl.lit([], dtype)) for name, dtype in WORD_COLUMNS.items())

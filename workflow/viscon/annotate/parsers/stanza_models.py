@@ -6,11 +6,16 @@ import requests
 import stanza
 
 from viscon.core.errors import UserError
+from viscon.core.models import link_model
 
 _PROCESSORS = ("tokenize", "pos", "lemma", "depparse")  # not imported: an edit of the parser must not download again
 
 
-def fetch_model(out: Path, language: str, package: str) -> None:
+def fetch_model(link: Path, stored: str, language: str, package: str) -> None:
+    link_model(link, stored, lambda out: _download(out, language, package))
+
+
+def _download(out: Path, language: str, package: str) -> None:
     """Make `out` a resources folder with one package of one language. Stanza checks each file's MD5."""
     setting = f"languages.{language}.stanza"
     try:

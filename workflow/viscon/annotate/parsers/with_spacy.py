@@ -1,10 +1,11 @@
 """Parses a shard with spaCy."""
 
 from collections.abc import Collection, Iterator, Sequence
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from viscon.annotate.parsers.shards import Model, Word, write_shard
+from viscon.annotate.parsers.shards import Model, Word, folder_checksums, write_shard
 from viscon.core.errors import UserError
 
 _UNUSED_COMPONENTS = ["ner", "senter", "textcat", "textcat_multilabel", "entity_ruler", "entity_linker", "spancat"]
@@ -12,13 +13,22 @@ _SENTENCE_ENDS = frozenset(".!?。！？")
 
 
 def parse_shard(
-    captions: Path, out: Path, language: str, model: str, shard: int = 0, shards: int = 1, batch_size: int = 128
+    captions: Path,
+    out: Path,
+    language: str,
+    model: str,
+    cache: str,
+    shard: int = 0,
+    shards: int = 1,
+    batch_size: int = 128,
 ) -> None:
     """`model` is the name of an installed model, or its folder."""
     write_shard(
         captions,
         out,
         lambda: load(model, language),
+        identity=model_identity(model),
+        cache=cache,
         parser="spacy",
         language=language,
         shard=shard,
@@ -27,8 +37,16 @@ def parse_shard(
     )
 
 
+def model_identity(model: str) -> object:
+    """As in spaCy, an installed model goes before a folder of its name."""
+    try:
+        return [model, metadata.version(model)]
+    except metadata.PackageNotFoundError:
+        return folder_checksums(Path(model), "**/*")
+
+
 def load(model: str, language: str) -> Model:
-    import spacy  # takes seconds, which an empty shard is spared
+    import spacy  # takes seconds, which a shard with nothing to parse is spared
 
     remedy = f"Correct languages.{language}.spacy in the config."
     try:

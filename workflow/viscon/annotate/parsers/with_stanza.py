@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from viscon.annotate.parsers.shards import Model, Word, write_shard
+from viscon.annotate.parsers.shards import Model, Word, folder_checksums, write_shard
 from viscon.core.errors import UserError
 
 PROCESSORS = "tokenize,pos,lemma,depparse"  # Stanza adds mwt for the languages that have it
@@ -15,7 +15,8 @@ def parse_shard(
     out: Path,
     language: str,
     model: str,
-    folder: str,
+    folder: Path | str,
+    cache: str,
     device: str = "cpu",
     shard: int = 0,
     shards: int = 1,
@@ -25,7 +26,9 @@ def parse_shard(
     write_shard(
         captions,
         out,
-        lambda: load(Path(folder), model, language, device),
+        lambda: load(Path(folder).resolve(), model, language, device),
+        identity=model_identity(Path(folder), model, language),
+        cache=cache,
         parser="stanza",
         language=language,
         shard=shard,
@@ -34,8 +37,12 @@ def parse_shard(
     )
 
 
+def model_identity(folder: Path, package: str, language: str) -> object:
+    return [package, folder_checksums(folder, f"{language}*/*/*.pt")]
+
+
 def load(folder: Path, package: str, language: str, device: str) -> Model:
-    import stanza  # takes seconds, which an empty shard is spared
+    import stanza  # takes seconds, which a shard with nothing to parse is spared
 
     from viscon.core.device import torch_device
 
@@ -56,7 +63,7 @@ def load(folder: Path, package: str, language: str, device: str) -> Model:
     except (FileNotFoundError, ValueError, stanza.pipeline.core.PipelineRequirementsException) as error:
         raise UserError(
             f"{folder} lacks Stanza's package '{package}' for '{language}' ({str(error).strip()}). "
-            "The rule fetch_stanza_model downloads it: run `./run fetch --forcerun fetch_stanza_model` with this "
+            "The rule fetch_stanza_model downloads it: move that folder away and run `./run fetch` with this "
             f"config on a machine with internet access, or correct languages.{language}.stanza in the config."
         ) from error
 

@@ -4,27 +4,31 @@ from pathlib import Path
 
 import numpy as np
 import numpy.typing as npt
-import polars as pl
 from PIL import Image
 
-from viscon.core.pictures import open_picture
+from viscon.core import recipes
+from viscon.core.cache import cache_folder
+from viscon.core.features import write_features
+from viscon.core.pictures import IndexedFile, open_indexed
 from viscon.core.progress import Progress
-from viscon.core.schemas import FEATURE_IDS, PICTURES
 
 _SIDE = 64
 _HUES = 8
 DIMENSIONS = 10 + _HUES
 
 
-def measure_shard(index_file: Path, features: Path, ids: Path) -> None:
-    pictures = PICTURES.read(index_file).filter(pl.col("problem").is_null())
-    vectors = np.empty((len(pictures), DIMENSIONS), dtype=np.float32)
-    progress = Progress(len(pictures), "pictures")
-    for row, path in enumerate(pictures["path"]):
-        vectors[row] = colour_statistics(open_picture(path))
+def measure_shard(index_file: Path, cache: str, features: Path, ids: Path) -> None:
+    folder = cache_folder(cache, "colours", [recipes.PIXELS, recipes.COLOURS])
+    write_features(index_file, features, ids, folder, _measure, "measure")
+
+
+def _measure(files: list[IndexedFile]) -> npt.NDArray[np.float32]:
+    vectors = np.empty((len(files), DIMENSIONS), dtype=np.float32)
+    progress = Progress(len(files), "pictures")
+    for row, file in enumerate(files):
+        vectors[row] = colour_statistics(open_indexed(*file))
         progress.advance()
-    np.save(features, vectors)
-    FEATURE_IDS.write(pictures, ids)
+    return vectors
 
 
 def colour_statistics(picture: Image.Image) -> npt.NDArray[np.float64]:

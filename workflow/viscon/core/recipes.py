@@ -1,0 +1,12 @@
+"""The numbers of the recipes whose results are kept across edits and upgrades.
+
+Raise one whenever a change to the code or to a package alters its results. All that the old recipe made is then made
+again, and nothing else has that effect. The tests test_*_recipes.py hold a few results of each number.
+"""
+
+PIXELS = 1  # from a file to its upright RGB pixels; part of every recipe that reads pictures
+VECTORS = {"resnet": 1, "clip": 1, "pretrained": 1}  # by family of encoders
+COLOURS = 1
+PARSES = {"spacy": 1, "stanza": 1}
+
+NOTE = "viscon.recipe"  # the key under which a shard names its recipe

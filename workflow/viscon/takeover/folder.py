@@ -1,0 +1,15 @@
+"""The step that takes over a results folder."""
+
+from pathlib import Path
+
+from viscon.takeover.features import take_over_features
+from viscon.takeover.parses import take_over_parses
+from viscon.takeover.runs import recorded_runs
+
+
+def take_over(out: Path, cache: str) -> None:
+    """It must run before any job replaces a picture index, a corpus's captions, features or parses."""
+    runs = recorded_runs()
+    take_over_features(runs, cache)
+    take_over_parses(runs, cache)
+    out.touch()
