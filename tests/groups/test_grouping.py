@@ -16,8 +16,10 @@ from viscon.classify.inference.subsamples import exchangeable
 from viscon.classify.mlp import _split
 from viscon.classify.sampling import draw_sample, fold_of
 from viscon.core.errors import UserError
+from viscon.core.files import file_digest
 from viscon.core.folds import with_groups
 from viscon.core.schemas import CAPTIONS, GROUPS, PICTURES, SCENES
+from viscon.corpora.header import find_columns
 from viscon.corpora.scenes import read_scenes
 from viscon.groups.grouping import group_pictures
 from viscon.groups.steps import find_near_copies, list_groups, write_groups
@@ -44,12 +46,16 @@ def test_copies_of_50_scenes_with_a_coin_toss_each_are_no_finding(tmp_path):
         for number, (copy, quality) in enumerate(copies):
             name = f"{scene}-{number}"
             copy.save(tmp_path / f"{name}.jpg", quality=quality)
-            rows.append(("c", name, str(tmp_path / f"{name}.jpg"), name, None))
+            rows.append(("c", name, str(tmp_path / f"{name}.jpg"), file_digest(tmp_path / f"{name}.jpg"), None))
             pixels[name] = np.asarray(copy.resize((6, 6)), np.float32).ravel()
     index = PICTURES.frame(rows)
     PICTURES.write(index, tmp_path / "index")
     CAPTIONS.write(CAPTIONS.frame(("", "own", *row[:2], "en", "", "original", None) for row in rows), tmp_path / "said")
-    find_near_copies([tmp_path / "index"], tmp_path / "copies")
+    find_near_copies([tmp_path / "index"], tmp_path / "cache", tmp_path / "first")
+    for picture in tmp_path.glob("*.jpg"):  # none is read a second time
+        picture.unlink()
+    find_near_copies([tmp_path / "index"], tmp_path / "cache", tmp_path / "copies")
+    assert SCENES.read(tmp_path / "copies").equals(SCENES.read(tmp_path / "first"))
     write_groups(tmp_path / "said", [], [tmp_path / "copies"], [], 0, tmp_path / "groups")
     groups = GROUPS.read(tmp_path / "groups")
     assert groups["group"].to_list() == [f"c/{name[:-1]}0" for name in groups["image_id"]] and len(groups) == 200
@@ -68,6 +74,12 @@ def test_copies_of_50_scenes_with_a_coin_toss_each_are_no_finding(tmp_path):
     _, shown = picture_groups(read_csv(tmp_path / "groups.csv"))
     assert shown[0] == ["0-0, 0-1, 0-2, 0-3", "4", "near-copies", ""]
     assert shown[-1][:2] == ["Further groups: 40", "160"]
+
+
+def test_a_study_without_a_usable_picture_has_no_near_copies(tmp_path):
+    PICTURES.write(PICTURES.frame([("c", "1", "1.jpg", None, "unreadable")]), tmp_path / "index")
+    find_near_copies([tmp_path / "index"], tmp_path / "cache", tmp_path / "copies")
+    assert SCENES.read(tmp_path / "copies").is_empty()
 
 
 def test_scenes_and_copies_chain_and_other_pictures_keep_their_fold():
@@ -167,7 +179,9 @@ def scenes_in(tmp_path, text, columns):
 def test_a_table_names_scenes_only_in_the_column_that_the_config_names(tmp_path):
     text = "image,caption,Item,scene\na.jpg,One., 7,x\na.jpg,Two.,,x\nb.jpg,Three.,7 ,y\nc.jpg,Four.,,z\n"
     assert scenes_in(tmp_path, text, {"scene": "item"}) == [("a", "7"), ("b", "7")]
-    assert scenes_in(tmp_path, text, {}) == []
+    with pytest.raises(UserError, match="is empty"):
+        scenes_in(tmp_path, "image,caption,item,scene\na.jpg,One.,,x\n", {"scene": "item"})
+    assert find_columns(["image", "caption", "scene"], {}, "line 1").scene is None
     with pytest.raises(UserError, match=r"no column 'set'. Correct `columns.scene`"):
         scenes_in(tmp_path, text, {"scene": "set"})
     with pytest.raises(UserError, match=r"line 6: the picture 'a' is in the scene '8', but in an earlier row in '7'"):

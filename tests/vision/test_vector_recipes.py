@@ -10,6 +10,7 @@ from viscon.classify.inference.colour import colour_statistics
 from viscon.core import recipes
 from viscon.core.files import file_digest
 from viscon.core.pictures import open_picture
+from viscon.groups.thumbnails import thumbnail
 from viscon.vision import clip, pretrained, resnet
 from viscon.vision.embed import embed_files
 
@@ -23,6 +24,7 @@ EXPECTED = {
     ("timm", 1, 1): [230.928, 235.759, 78.8876, 270.875, 276.476, 55.6621],
     ("transformers", 1, 1): [-1.71082, 2.73805, -0.52155, -1.71578, 2.7518, -0.539981],
     ("colours", 1, 1): [-0.412277, 0.724114, -0.482222, -0.223299, 1.7442, -0.853546],
+    ("thumbnails", 1, 1): [855.618, 15007.9, 338.214, 1118.1, 23828.9, 70.5918],
 }
 
 
@@ -81,6 +83,11 @@ def test_pretrained(files, tmp_path, library):
         ViTImageProcessor(size={"height": 32, "width": 32}).save_pretrained(tmp_path)
     encoder = pretrained.load([tmp_path / "config.json"], CPU)
     check(library, recipes.VECTORS["pretrained"], embed_files(encoder, files, CPU, 1))
+
+
+def test_thumbnails(files):
+    pixels = np.array([thumbnail(open_picture(path)).ravel() for path, _ in files], dtype=np.float32)
+    check("thumbnails", recipes.THUMBNAILS, pixels)
 
 
 def test_colours(files):

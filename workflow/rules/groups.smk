@@ -34,9 +34,9 @@ rule read_near_copies:
         conda_env("tables")
     threads: 8 if cells.size >= 10_000 else 1
     resources:
-        **needs(mem_mb=2000 + cells.size / 100, minutes=10 + cells.size / 2000),
+        **needs(mem_mb=2000 + cells.size / 60, minutes=10 + cells.size / 2000),
     params:
-        **step("viscon.groups.steps:find_near_copies"),
+        **step("viscon.groups.steps:find_near_copies", {"cache": CACHE}),
     shell:
         RUN_STEP
 

@@ -38,4 +38,6 @@ def read_scenes(
                     f"{caption.place}: the picture '{picture}' is in the scene '{scene[:60]}', but in an earlier row "
                     f"in '{scenes[picture][:60]}'. Correct one of them, or `columns.scene` of the corpus '{corpus}'."
                 )
+    if not scenes:
+        raise UserError(f"The corpus '{corpus}': the column of `columns.scene` is empty. Fill it in, or unset the key.")
     SCENES.write(SCENES.frame((collection, *pair) for pair in sorted(scenes.items())), out)

@@ -7,8 +7,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from viscon.core import recipes
+from viscon.core.cache import KEY, cache_folder, kept_or_computed
 from viscon.core.outputs import About, write_csv
-from viscon.core.pictures import open_picture
+from viscon.core.pictures import open_indexed
 from viscon.core.progress import Progress
 from viscon.core.schemas import CAPTIONS, DROPPED, GROUPS, PICTURE, PICTURES, SCENES
 from viscon.groups.grouping import group_pictures, large_group_note
@@ -16,10 +18,10 @@ from viscon.groups.near_copies import near_copy_groups
 from viscon.groups.thumbnails import SIDE, Thumbnails, thumbnail
 
 
-def find_near_copies(indexes: list[Path], out: Path, threads: int = 1) -> None:
+def find_near_copies(indexes: list[Path], cache: str, out: Path, threads: int = 1) -> None:
     """Write the near-copies as scenes. Pictures without a caption take part, as they may link two that have one."""
     pictures = PICTURES.read(indexes).filter(pl.col("problem").is_null()).sort(PICTURE)
-    found = pictures.with_columns(scene=near_copy_groups(_thumbnails(pictures, threads)))
+    found = pictures.with_columns(scene=near_copy_groups(_thumbnails(pictures, cache, threads)))
     found = found.filter(pl.col("scene").is_duplicated())
     logging.info("%d of %d pictures have a near-copy", len(found), len(pictures))
     SCENES.write(found, out)
@@ -40,11 +42,18 @@ def list_groups(groups: Path, about: About, out: Path) -> None:
     write_csv(rows.sort("n_images", "group", *PICTURE, descending=[True, False, False, False]), out, about)
 
 
-def _thumbnails(pictures: pl.DataFrame, threads: int) -> Thumbnails:
-    thumbnails = np.empty((len(pictures), 3, SIDE, SIDE), dtype=np.uint8)
-    progress = Progress(len(pictures), "pictures")
-    with ThreadPoolExecutor(threads) as pool:
-        for row, small in enumerate(pool.map(lambda path: thumbnail(open_picture(path)), pictures["path"])):
-            thumbnails[row] = small
-            progress.advance()
-    return thumbnails
+def _thumbnails(pictures: pl.DataFrame, cache: str, threads: int) -> Thumbnails:
+    paths = dict(pictures.select("digest", "path").iter_rows())
+
+    def shrink(digests: list[str]) -> pl.DataFrame:
+        pixels = np.empty((len(digests), 3 * SIDE**2), dtype=np.uint8)
+        progress = Progress(len(digests), "pictures")
+        with ThreadPoolExecutor(threads) as pool:
+            for row, small in enumerate(pool.map(lambda key: thumbnail(open_indexed(paths[key], key)), digests)):
+                pixels[row] = small.ravel()
+                progress.advance()
+        return pl.DataFrame({KEY: digests, "pixels": pl.Series(pixels)})
+
+    folder = cache_folder(cache, "thumbnails", [recipes.PIXELS, recipes.THUMBNAILS])
+    kept = kept_or_computed(folder, pictures["digest"], shrink, "shrink")
+    return (kept["pixels"].to_numpy() if paths else np.empty(0, dtype=np.uint8)).reshape(-1, 3, SIDE, SIDE)
