@@ -13,7 +13,7 @@ import pytest
 from annotators import builtin
 from parse.parsing import assert_is_tree, parse, write_captions
 from parse.tiny_stanza import SENTENCES, TEXTS, train
-from viscon.annotate.parsers import with_stanza
+from viscon.annotate.parsers import stanza_models, with_stanza
 from viscon.annotate.tokens import read_trees
 from viscon.core.errors import UserError
 from viscon.core.locations import home
@@ -51,6 +51,13 @@ def test_parses_offline_and_gives_the_labels(models, offline, tmp_path):
         "tran": [False, True, False, None],
         "verb": [True, True, True, False],
     }
+
+
+def test_a_stored_model_is_linked_and_parses_offline(models, offline, tmp_path):
+    stanza_models.fetch_model(tmp_path / "link", str(models), "en", "default")
+    captions, out = write_captions(tmp_path / "captions.parquet", TEXTS[:1]), tmp_path / "tokens.parquet"
+    with_stanza.parse_shard(captions, out, "en", "default", str(tmp_path / "link"), str(tmp_path))
+    assert [word.text for word in dict(read_trees([out]))["0"]] == ["A", "dog", "sleeps", "."]
 
 
 def test_empty_multiline_and_two_sentence_captions_give_one_record_each(model):

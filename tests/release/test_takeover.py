@@ -12,14 +12,14 @@ import polars as pl
 import pytest
 
 from frozen import CONFIG, FROZEN, RESULTS, copy_study
-from viscon.annotate.parsers import with_spacy
+from viscon.annotate.parsers import with_spacy, with_stanza
 from viscon.annotate.parsers.shards import TOKENS
 from viscon.core.cache import KEY, kept_or_computed
 from viscon.core.features import read_features
 from viscon.core.files import file_digest, value_digest
 from viscon.core.schemas import CAPTIONS, PICTURES
 from viscon.takeover.folder import take_over
-from viscon.vision import resnet
+from viscon.vision import pretrained, resnet
 from viscon.vision.index import index_shard
 from viscon.vision.vectors import embed_shard, vector_folder
 from workflows import run_workflow
@@ -138,6 +138,46 @@ def test_weights_that_the_release_may_have_overlooked_are_not_trusted(caplog, si
         Path(".snakemake/viscon-checksums.json").write_text(json.dumps({"own.pth": [state, ""]}))
     take()
     assert caplog.text.count(sign) == 2 and not Path("cache/vectors").exists()
+
+
+def record_checksums(folder, pattern):
+    """As if the release had fetched these files into a VISCON_HOME that is now gone."""
+    record = json.loads(PROVENANCE.read_text())
+    for run in record["runs"]:
+        run["sha256"] |= {f"/gone/{file}": file_digest(file) for file in folder.glob(pattern)}
+        run["config"]["encoders"].append({"name": "x", "timm": "x"})
+    PROVENANCE.write_text(json.dumps(record))
+
+
+def test_a_hub_model_is_known_by_its_manifest(monkeypatch):
+    model = Path(f"models/vision/x-{value_digest({'timm': 'x'})}")
+    model.mkdir(parents=True)
+    for name in ("manifest.json", "config.json", "model.safetensors"):
+        (model / name).write_text(name)
+    record_checksums(model, "manifest.json")
+    folder, key = only("features/none-*"), value_digest(["viscon.vision.pretrained", {"timm": "x"}, {}, "cpu"])
+    folder.rename(folder.with_name(f"x-{key}"))
+    shard, index = shards("x")[0], only("pictures/*/shards/0.parquet")
+    os.utime(index, (0, 0))
+    os.utime(shard, (LONG_AGO, LONG_AGO))
+    take()
+    monkeypatch.delattr(pretrained, "load")
+    embed_shard(index, [model], "pretrained", {}, "cpu", "cache", Path("0.npy"), Path("0.parquet"))
+    assert np.array_equal(np.load("0.npy"), np.load(shard))
+
+
+def test_a_stanza_model_is_known_by_its_recorded_files(monkeypatch):
+    model = Path("models/stanza/en/default")
+    (model / "en/pos").mkdir(parents=True)
+    for name in ("resources.json", "en/pos/a.pt"):
+        (model / name).write_text(name)
+    record_checksums(model, "**/*.*")
+    folder = only("parses/scenes-*/original/en/*")
+    folder = folder.rename(folder.with_name("stanza-default"))
+    take()
+    monkeypatch.delattr(with_stanza, "load")
+    with_stanza.parse_shard(only("corpora/scenes-*/original.parquet"), Path("out"), "en", "default", model, "cache")
+    assert TOKENS.read(Path("out")).drop("parser").equals(TOKENS.read(folder / "0-of-1.parquet").drop("parser"))
 
 
 def test_a_damaged_shard_is_named_and_the_rest_taken_over(caplog):
