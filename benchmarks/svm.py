@@ -12,7 +12,7 @@ from isolation import in_fresh_process
 from svm_problems import Problem, enlarged, flickr8k_cell
 from svm_timing import Ours, Peer, product_peak, time_ours, time_peer
 
-from viscon.classify.svm_budget import MB
+from viscon.classify.svm._budget import MB
 
 Row = dict[str, Any]
 MEMORY_MB = 2000

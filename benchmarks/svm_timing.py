@@ -12,10 +12,10 @@ from isolation import peak_memory_mb
 from svm_problems import Problem
 
 from viscon.classify.svm import SharedSVM
-from viscon.classify.svm_threads import exact_torch, run_each
+from viscon.classify.svm._threads import exact_torch, run_each
 from viscon.core.device import torch_device
 from viscon.core.errors import UserError
-from viscon.core.products import inner_products
+from viscon.core.matrix_product import inner_products
 
 _WARM_UP_ROWS = 200
 

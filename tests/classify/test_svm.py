@@ -7,8 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.svm import SVC
 
-from viscon.classify import svm_smo
-from viscon.classify.svm import SharedSVM, cross_val_decision
+from viscon.classify.svm import SharedSVM, _smo, cross_val_decision
 
 AMPLE, TINY = 100, 0.03  # MB; the second holds the distances between 79 rows
 budgets = pytest.mark.parametrize("memory_mb", [AMPLE, TINY])
@@ -161,7 +160,7 @@ def test_values_are_identical_on_any_number_of_threads(memory_mb):
 def test_both_matrix_product_routines_agree(monkeypatch):
     X, y, folds = problem(700, 600)
     fastest = cross_val_decision(X, y, folds)
-    monkeypatch.setattr("viscon.core.products._HAS_ONEDNN", False)
+    monkeypatch.setattr("viscon.core.matrix_product._HAS_ONEDNN", False)
     assert_matches(cross_val_decision(X, y, folds), fastest)
 
 
@@ -176,7 +175,7 @@ def test_a_callers_reduced_precision_is_ignored_and_kept(monkeypatch):
 def test_the_compiled_kernel_has_float32_precision():
     distances = np.r_[0, np.geomspace(1e-12, 1e4, 2000), np.inf].astype(np.float32)[None]
     kernel = np.empty_like(distances)
-    svm_smo.kernel_of(distances, np.arange(1), np.arange(distances.size), 1.0, kernel)
+    _smo.kernel_of(distances, np.arange(1), np.arange(distances.size), 1.0, kernel)
     np.testing.assert_allclose(kernel, np.expm1(-distances.astype(float)), rtol=3e-7)
 
 

@@ -10,8 +10,7 @@ import pytest
 import sklearn.svm
 import torch
 
-from viscon.classify import svm, svm_limits, svm_sklearn, svm_smo, svm_solver
-from viscon.classify.svm import ENGINES, SharedSVM, cross_val_decision
+from viscon.classify.svm import ENGINES, SharedSVM, _engine, _limits, _sklearn, _smo, _solver, cross_val_decision
 from viscon.core.errors import UserError
 from viscon.core.locations import PACKAGE
 
@@ -68,15 +67,15 @@ def test_the_cache_of_svc_follows_the_budget_and_stays_under_2_gb(monkeypatch, m
 
 
 def test_svc_runs_fewer_folds_at_once_than_would_exceed_the_budget():
-    assert svm_sklearn.share_budget(4000, 40_000, 2048, most_fits=5) == (1, 2000)
-    assert svm_sklearn.share_budget(4000, 6000, 2048, most_fits=5)[0] == 5
+    assert _sklearn.share_budget(4000, 40_000, 2048, most_fits=5) == (1, 2000)
+    assert _sklearn.share_budget(4000, 6000, 2048, most_fits=5)[0] == 5
 
 
 @pytest.mark.parametrize(("engine", "memory_mb"), [("sklearn", 100), ("viscon", 100), ("viscon", 0.1)])
 def test_an_estimate_precedes_a_large_fit_and_progress_follows(monkeypatch, caplog, engine, memory_mb):
-    monkeypatch.setattr(svm, "LOG_FROM", 5 * 500**2)
-    monkeypatch.setattr(svm_sklearn, "ESTIMATE_FROM", 500)
-    monkeypatch.setattr(svm_solver, "LOG_INTERVAL", 0)
+    monkeypatch.setattr(_engine, "LOG_FROM", 5 * 500**2)
+    monkeypatch.setattr(_sklearn, "ESTIMATE_FROM", 500)
+    monkeypatch.setattr(_solver, "LOG_INTERVAL", 0)
     with caplog.at_level(logging.INFO):
         cross_val_decision(X, Y, FOLDS, engine=engine, memory_mb=memory_mb, threads=1)
     assert "estimated time" in caplog.messages[0]
@@ -88,15 +87,15 @@ def test_an_estimate_precedes_a_large_fit_and_progress_follows(monkeypatch, capl
 @pytest.mark.parametrize("labels", [Y, [Y, -Y]], ids=["one labelling", "two"])
 @pytest.mark.parametrize(("engine", "memory_mb"), [("sklearn", 100), ("viscon", 100), ("viscon", 0.1)])
 def test_a_fit_that_runs_out_of_steps_is_an_error(monkeypatch, engine, memory_mb, labels):
-    monkeypatch.setattr(svm_limits, "LEAST_STEPS", 7)
-    monkeypatch.setattr(svm_limits, "STEPS_PER_ROW", 0)
+    monkeypatch.setattr(_limits, "LEAST_STEPS", 7)
+    monkeypatch.setattr(_limits, "STEPS_PER_ROW", 0)
     with pytest.raises(UserError, match="did not reach its optimum within 7 steps"):
         cross_val_decision(X, labels, FOLDS, engine=engine, memory_mb=memory_mb, threads=2)
 
 
 def test_working_sets_that_make_no_progress_are_an_error(monkeypatch):
-    monkeypatch.setattr(svm_limits, "ROUNDS_PER_PASS", 3)
-    monkeypatch.setattr(svm_smo, "optimise", lambda *_: 0)
+    monkeypatch.setattr(_limits, "ROUNDS_PER_PASS", 3)
+    monkeypatch.setattr(_smo, "optimise", lambda *_: None)
     with pytest.raises(UserError, match="did not reach its optimum within 12 working sets"):
         cross_val_decision(X, Y, FOLDS, memory_mb=0.1)
 

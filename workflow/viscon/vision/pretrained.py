@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 
 from viscon.core.errors import UserError
-from viscon.core.products import inner_products
+from viscon.core.matrix_product import inner_products
 from viscon.vision.checkpoints import load_backbone, read_checkpoint
 from viscon.vision.encoder import Encoder
 

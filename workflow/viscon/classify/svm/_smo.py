@@ -9,15 +9,10 @@ The loops have no branches and their only reductions are over integers, so they 
 """
 
 import numpy as np
-import numpy.typing as npt
 from numba import njit
 
-from viscon.classify.svm_limits import SVMStalled
-
-Floats = npt.NDArray[np.float32]
-Doubles = npt.NDArray[np.float64]
-Labels = npt.NDArray[np.int8]
-Rows = npt.NDArray[np.int64]
+from viscon.classify.svm._limits import SVMStalled
+from viscon.classify.svm._types import Doubles, Floats, Labels, Rows
 
 TOLERANCE = 1e-4  # at SVC's 1e-3, our error and its own can add up to 0.01 on small samples
 HOLDS_KERNEL = 0.0  # in place of gamma: the matrix holds kernel values, not distances
@@ -107,8 +102,8 @@ def optimise(
     residuals: Doubles,
     tolerance: float,
     most_steps: int,
-) -> int:
-    """Improve `coefficients` and `residuals` in place until the gap is below `tolerance`. Return the steps taken.
+) -> None:
+    """Improve `coefficients` and `residuals` in place until the gap is below `tolerance`.
 
     The top left corner of `matrix` holds the squared distances between the rows, or their kernel.
     """
@@ -131,7 +126,6 @@ def optimise(
         _settle(j, coefficients[j] - step, labels, coefficients, no_rise, no_fall)
         i, gap = _move(residuals, step, first, second, no_rise, no_fall)
         steps += 1
-    return steps
 
 
 @_compiled

@@ -10,13 +10,12 @@ import time
 import numpy as np
 import torch
 
-from viscon.classify import svm_smo as smo
-from viscon.classify.svm_checks import Split
-from viscon.classify.svm_distances import Distances
-from viscon.classify.svm_limits import SVMStalled, round_limit, step_limit
-from viscon.classify.svm_smo import Doubles, Labels, Rows
-from viscon.classify.svm_threads import run_each
-from viscon.classify.svm_working_set import WorkingSet
+import viscon.classify.svm._smo as smo
+from viscon.classify.svm._distances import Distances
+from viscon.classify.svm._limits import SVMStalled, round_limit, step_limit
+from viscon.classify.svm._threads import run_each
+from viscon.classify.svm._types import Doubles, Labels, Rows, Split
+from viscon.classify.svm._working_set import WorkingSet
 from viscon.core.progress import Progress
 
 LOG_INTERVAL = 10.0

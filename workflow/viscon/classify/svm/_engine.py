@@ -1,4 +1,4 @@
-"""The SVM of scikit-learn's `SVC()` (RBF kernel, C = 1, gamma="scale"), with distances shared between fits."""
+"""The two ways in: one cross-validation, or many fits on the same features."""
 
 import logging
 import math
@@ -6,9 +6,8 @@ import math
 import numpy as np
 import numpy.typing as npt
 
-from viscon.classify.svm_budget import divide_budget
-from viscon.classify.svm_checks import (
-    Split,
+from viscon.classify.svm._budget import divide_budget
+from viscon.classify.svm._checks import (
     SVMInputError,
     check_resources,
     checked_features,
@@ -17,12 +16,12 @@ from viscon.classify.svm_checks import (
     checked_split,
     fold_splits,
 )
-from viscon.classify.svm_distances import Distances
-from viscon.classify.svm_sklearn import fit_with_svc
-from viscon.classify.svm_smo import Doubles
-from viscon.classify.svm_solver import fit_in_working_sets
-from viscon.classify.svm_stored import StoredDistances
-from viscon.classify.svm_threads import exact_torch
+from viscon.classify.svm._distances import Distances
+from viscon.classify.svm._sklearn import fit_with_svc
+from viscon.classify.svm._solver import fit_in_working_sets
+from viscon.classify.svm._stored import StoredDistances
+from viscon.classify.svm._threads import exact_torch
+from viscon.classify.svm._types import Doubles, Split
 from viscon.core.device import torch_device
 from viscon.core.errors import unknown_name
 from viscon.core.machine import usable_cpus

@@ -6,11 +6,10 @@ import time
 import numpy as np
 import numpy.typing as npt
 
-from viscon.classify.svm_budget import MB
-from viscon.classify.svm_checks import Split
-from viscon.classify.svm_limits import SVMStalled, step_limit
-from viscon.classify.svm_smo import Doubles
-from viscon.classify.svm_threads import run_each
+from viscon.classify.svm._budget import MB
+from viscon.classify.svm._limits import SVMStalled, step_limit
+from viscon.classify.svm._threads import run_each
+from viscon.classify.svm._types import Doubles, Split
 from viscon.core.progress import Progress
 
 LARGEST_CACHE_MB = 2000  # some builds of SVC overflow at 2 GB, and then silently use no cache

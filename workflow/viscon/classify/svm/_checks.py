@@ -1,12 +1,11 @@
 """The SVM's arguments, checked. Compiled code checks no bounds, so nothing unchecked may reach it."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 
-from viscon.classify.svm_smo import Labels, Rows
+from viscon.classify.svm._types import Labels, Rows, Split
 from viscon.core.errors import UserError
 
 _LARGEST_FEATURE = 1e100  # sums of squares must stay finite, or the solver would stop at once on NaN
@@ -14,18 +13,6 @@ _LARGEST_FEATURE = 1e100  # sums of squares must stay finite, or the solver woul
 
 class SVMInputError(UserError, ValueError):
     """Arguments that define no SVM."""
-
-
-class Split(NamedTuple):
-    train: Rows
-    labels: Labels  # of the training rows; a row for each labelling
-    test: Rows
-
-    def labels_among(self, rows: int, labelling: int) -> Labels:
-        """One labelling of all rows, with 0 for those not trained on."""
-        labels = np.zeros(rows, np.int8)
-        labels[self.train] = self.labels[labelling]
-        return labels
 
 
 def check_resources(memory_mb: float, threads: int | None) -> None:

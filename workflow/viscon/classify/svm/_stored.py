@@ -6,13 +6,12 @@ from functools import partial
 import numpy as np
 import torch
 
-from viscon.classify import svm_smo as smo
-from viscon.classify.svm_checks import Split
-from viscon.classify.svm_distances import Distances
-from viscon.classify.svm_limits import step_limit
-from viscon.classify.svm_smo import Doubles
-from viscon.classify.svm_threads import run_each
-from viscon.classify.svm_working_set import WorkingSet
+import viscon.classify.svm._smo as smo
+from viscon.classify.svm._distances import Distances
+from viscon.classify.svm._limits import step_limit
+from viscon.classify.svm._threads import run_each
+from viscon.classify.svm._types import Doubles, Split
+from viscon.classify.svm._working_set import WorkingSet
 from viscon.core.progress import Progress
 
 

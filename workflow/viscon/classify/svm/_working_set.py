@@ -3,8 +3,8 @@
 import numpy as np
 import torch
 
-from viscon.classify.svm_distances import Distances
-from viscon.classify.svm_smo import Floats
+from viscon.classify.svm._distances import Distances
+from viscon.classify.svm._types import Floats
 
 
 class WorkingSet:
