@@ -1,0 +1,101 @@
+"""The frozen study, run again from its inputs with every target, and held against the release's results."""
+
+import re
+
+import polars as pl
+import pytest
+from PIL import Image
+from polars.testing import assert_frame_equal
+
+from frozen import CONFIG, DRAWINGS, FROZEN, OTHER_TARGETS, RESULTS, copy_study
+from small_study import rule_names, rules_in
+from workflows import run_workflow
+
+pytestmark = pytest.mark.slow
+
+# The rules that this study has no use for, each with the tests of its work.
+TESTED_ELSEWHERE = {
+    "fetch_demo": "workflow/test_demo.py",
+    "fetch_file": "corpora/test_downloads.py",
+    "fetch_absent": "corpora/test_in_workflow.py",
+    "fetch_unpacked": "corpora/test_downloads.py",
+    "fetch_hub_checkpoint": "vision/test_hub.py",
+    "fetch_hub_model": "vision/test_hub.py",
+    "fetch_stanza_model": "parse/test_stanza.py",
+    "read_scenes": "groups/test_grouping.py",
+}
+TABLES = sorted(path.name for path in RESULTS.glob("*.csv"))
+# They depend on how many permutations were drawn, and notes may be reworded.
+NOT_PINNED = {"p_value", "p_adjusted", "n_permuted", "note"}
+# Training a network magnifies the last digits of the features, which differ between CPUs.
+NOT_PINNED_IN_MLP = {"accuracy", "ci_low", "ci_high", "difference", "difference_ci_low", "difference_ci_high", "epochs"}
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = copy_study(tmp_path_factory.mktemp("frozen"))
+    printed = run_workflow(folder, *CONFIG)
+    by_default = {path.name for path in folder.glob("results/*.*")}
+    printed += run_workflow(folder, *OTHER_TARGETS, "fetch", *CONFIG)
+    printed += run_workflow(folder, "snapshot", "rescan", *CONFIG, "--config", "snapshot=kept")
+    return folder, printed, by_default
+
+
+def assert_as_released(new, old, unpinned=frozenset()):
+    """Columns may be added."""
+    assert set(old.columns) <= set(new.columns)
+    pinned = [name for name in old.columns if name not in unpinned]
+    assert_frame_equal(new.select(pinned), old.select(pinned), check_dtypes=False, rel_tol=1e-3, abs_tol=1e-3)
+
+
+def test_every_rule_runs(run):
+    folder, printed, _ = run
+    idle = rule_names(folder, *CONFIG) - rules_in(printed).keys()
+    assert idle - TESTED_ELSEWHERE.keys() == set(), "Add its target to frozen.OTHER_TARGETS, or name its test above."
+
+
+def test_the_default_target_makes_what_it_made(run):
+    on_request = {"changed_labels.csv", "changed_cells.csv", *(name.removeprefix("results/") for name in OTHER_TARGETS)}
+    layouts = {f"table{number}.{suffix}" for number in range(1, 7) for suffix in ("md", "tex")}
+    drawings = {f"{name}.{suffix}" for name in DRAWINGS for suffix in ("pdf", "png")}
+    assert {*TABLES, *layouts, *drawings, "report.html", "provenance.json"} - on_request - run[2] == set()
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_table_is_as_the_release_made_it(run, name):
+    unpinned = NOT_PINNED | NOT_PINNED_IN_MLP if name == "mlp.csv" else NOT_PINNED
+    assert_as_released(pl.read_csv(run[0] / "results" / name), pl.read_csv(RESULTS / name), unpinned)
+
+
+def test_the_labels_are_as_the_release_made_them_and_a_snapshot_keeps_them(run):
+    for folder in ("results", "kept"):
+        labelled = pl.read_parquet(run[0] / folder / "captions.parquet")
+        assert_as_released(labelled, pl.read_parquet(RESULTS / "captions.parquet"))
+
+
+@pytest.mark.parametrize("number", range(1, 7))
+def test_a_laid_out_table_has_the_numbers_that_it_had(run, number):
+    def numbers(path):
+        rows = [line for line in path.read_text().splitlines() if line.startswith("|") or " & " in line]
+        return re.findall(r"\d[\d.,]*", " ".join(rows))
+
+    for name in (f"table{number}.md", f"table{number}.tex"):
+        assert numbers(run[0] / "results" / name) == numbers(RESULTS / name) != []
+
+
+@pytest.mark.parametrize("name", DRAWINGS)
+def test_a_drawing_opens(run, name):
+    assert (run[0] / f"results/{name}.pdf").read_bytes().startswith(b"%PDF")
+    with Image.open(run[0] / f"results/{name}.png") as drawing:
+        assert len(drawing.convert("L").getcolors()) > 1
+
+
+def test_the_snapshot_and_the_filled_in_sheets_are_left_as_they_were(run):
+    for path in [*FROZEN.glob("snapshots/*/*"), *FROZEN.glob("validation/*/*")]:
+        assert (run[0] / path.relative_to(FROZEN)).read_bytes() == path.read_bytes()
+
+
+def test_own_properties_and_an_own_reader_label_as_they_did(run):
+    run_workflow(run[0], "results/studies/own/captions.parquet", "--configfile", "own.yaml")
+    new, old = (pl.read_parquet(folder / "results/studies/own/captions.parquet") for folder in (run[0], FROZEN))
+    assert_as_released(new, old)
