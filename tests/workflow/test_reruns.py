@@ -1,16 +1,17 @@
-"""Each edit, held against the jobs that really ran. The edits build on each other, in one copy of the workflow."""
+"""Each edit, held against the jobs that really ran. Each has its own copy of a finished study and the workflow."""
 
 import os
+import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 import pytest
+import yaml
 from PIL import Image
 
 from small_study import copy_workflow, jobs_in, write_small_study
-from viscon.core.hashing import stable_hash
 from workflows import run_workflow
 
 pytestmark = pytest.mark.slow
@@ -21,9 +22,10 @@ NAMED_BY = {
     "read_corpus": [],
     "parse_shard": ["language"],
     "annotate_corpus": ["language", "property"],
-    "embed_shard": ["shard"],
+    "embed_shard": [],
     "fit_cell": ["encoder", "property"],
 }
+WORD_LIST = "resources/lexicons/en/negation.txt"
 
 
 @dataclass
@@ -38,23 +40,34 @@ class Study:
     def fits(self):
         return {path: path.stat().st_mtime_ns for path in self.folder.glob("results/shared/fits/*.npy")}
 
+    def module(self, name):
+        (path,) = (self.root / "workflow/viscon").rglob(name)
+        return path
+
 
 @pytest.fixture(scope="module")
-def study(tmp_path_factory):
+def finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reruns")
     config = write_small_study(folder, properties=["neg", "verb"])
     config["objects"] = [{"name": "boxes", "collection": "scenes", "path": "instances.json"}]
-    study = Study(folder, copy_workflow(tmp_path_factory.mktemp("workflow")), config)
-    study.run(*TARGETS, "results/table2.csv")
-    (folder / "kept").mkdir()
-    for name in ["captions.parquet", "table2.csv", "table4.csv"]:
-        (folder / "kept" / name).write_bytes((folder / "results" / name).read_bytes())
-    return study
+    run_workflow(folder, *TARGETS, "results/table2.csv", config=config)
+    return folder
+
+
+@pytest.fixture
+def study(finished, tmp_path):
+    folder = shutil.copytree(finished, tmp_path / "study", symlinks=True)
+    return Study(folder, copy_workflow(tmp_path / "workflow"), yaml.safe_load((folder / "study.yaml").read_text()))
 
 
 def append(path, text):
     with path.open("a", encoding="utf-8") as stream:
         stream.write(text)
+
+
+def costly_jobs(printed):
+    jobs = jobs_in(printed)
+    return sorted(" ".join([rule, *map(wildcards.get, NAMED_BY[rule])]) for rule, wildcards in jobs if rule in NAMED_BY)
 
 
 def touch_everything_and_check_out_and_back(study):
@@ -66,8 +79,8 @@ def touch_everything_and_check_out_and_back(study):
     git("add", ".")
     git("commit", "-m", "All")
     git("checkout", "-b", "other")
-    append(study.root / "resources/lexicons/en/negation.txt", "hardly\n")
-    append(study.root / "workflow/viscon/vision/embed.py", "# edited\n")
+    append(study.root / WORD_LIST, "hardly\n")
+    append(study.module("embed.py"), "# edited\n")
     git("commit", "-am", "Edit")
     git("checkout", "main")
     for path in [*study.root.rglob("*"), *study.folder.glob("*.*")]:
@@ -75,21 +88,21 @@ def touch_everything_and_check_out_and_back(study):
 
 
 def add_an_unused_word(study):
-    append(study.root / "resources/lexicons/en/negation.txt", "scarcely\n")
+    append(study.root / WORD_LIST, "scarcely\n")
 
 
 def add_a_used_word_with_an_old_time(study):
-    path = study.root / "resources/lexicons/en/negation.txt"
-    append(path, "yellow\n")
-    os.utime(path, (0, 0))
+    append(study.root / WORD_LIST, "yellow\n")
+    os.utime(study.root / WORD_LIST, (0, 0))
 
 
-def edit_a_property_module(study):
-    append(study.root / "workflow/viscon/annotate/properties/verbal_root.py", "# edited\n")
+def comment_on_a_property_module(study):
+    append(study.module("verbal_root.py"), "# edited\n")
 
 
-def edit_a_figure(study):
-    append(study.root / FIGURE_MODULE, "# edited\n")
+def comment_on_the_errors_the_encoder_and_the_parser(study):
+    for name in ["errors.py", "embed.py", "with_spacy.py"]:
+        append(study.module(name), "# edited\n")
 
 
 def touch_the_pictures(study):
@@ -97,51 +110,49 @@ def touch_the_pictures(study):
         os.utime(path)
 
 
-def edit_what_embedding_and_parsing_import(study):
-    for module in ("vision/embed.py", "annotate/parsers/with_spacy.py"):
-        append(study.root / "workflow/viscon" / module, "# edited\n")
-
-
 def replace_a_picture(study):
     Image.new("RGB", (50, 50), "teal").save(study.folder / "pictures/synthetic0000.png")
 
 
 def add_a_corpus(study):
-    (study.folder / "more.csv").write_text("image_id,caption\nsynthetic0001,A ball rolls.\n")
+    rows = [f"{picture.name},No ball rolls.\n" for picture in study.folder.glob("pictures/*")]
+    (study.folder / "more.csv").write_text("".join(["image_id,caption\n", *rows]))
     more = {"name": "more", "format": "table", "path": "more.csv", "language": "en", "collection": "scenes"}
     study.config["corpora"].append(more)
 
 
-def replace_a_caption_file(study):
-    (study.folder / "more.csv").write_text("image_id,caption\nsynthetic0001,A ball falls.\n")
+def save_the_captions_with_other_line_ends(study):
+    path = study.folder / "captions.tsv"
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
 
 
 def add_an_encoder(study):
     study.config["encoders"].append("imagenet_a1")
 
 
-FIGURE_MODULE = "workflow/viscon/analysis/figures/counts.py"
 ALL_FITS = ["fit_cell none neg", "fit_cell none verb"]
 ONE_CORPUS = [
     "read_corpus",
     "parse_shard en",
     *(f"annotate_corpus en {name}" for name in ["neg", "verb", "num", "quant"]),
 ]
-EDITS = [  # the edit, the costly jobs, and how many SVMs are solved (None: it depends on the labels)
-    (add_an_unused_word, ["annotate_corpus en neg", "fit_cell none neg"], 0),
+# The edit, the costly jobs, and how many SVMs are solved (None: it depends on the labels). A job whose inputs come out
+# as before is not among them.
+EDITS = [
+    (add_an_unused_word, ["annotate_corpus en neg"], 0),
     (add_a_used_word_with_an_old_time, ["annotate_corpus en neg", "fit_cell none neg"], 1),
-    (edit_a_property_module, ["annotate_corpus en verb", "annotate_corpus de verb", "fit_cell none verb"], 0),
-    (edit_a_figure, [], 0),
+    (comment_on_a_property_module, ["annotate_corpus en verb", "annotate_corpus de verb"], 0),
+    (comment_on_the_errors_the_encoder_and_the_parser, [], 0),
     (touch_the_pictures, [], 0),
-    (edit_what_embedding_and_parsing_import, [], 0),
-    (replace_a_picture, [f"embed_shard {stable_hash(['synthetic0000'], 'shard')[0] % 2}", *ALL_FITS], None),
+    (replace_a_picture, ["embed_shard", *ALL_FITS], None),
     (add_a_corpus, [*ONE_CORPUS, *ALL_FITS], None),
-    (replace_a_caption_file, [*ONE_CORPUS, *ALL_FITS], 0),
-    (add_an_encoder, ["embed_shard 0", "embed_shard 1", "fit_cell imagenet_a1 neg", "fit_cell imagenet_a1 verb"], 2),
+    (save_the_captions_with_other_line_ends, ["read_corpus"], 0),
+    (add_an_encoder, ["embed_shard", "embed_shard", "fit_cell imagenet_a1 neg", "fit_cell imagenet_a1 verb"], 2),
 ]
 
 
-def test_a_touch_a_checkout_other_cores_and_another_hash_seed_rerun_nothing(study):
+def test_a_copy_reruns_nothing_costly_and_a_touch_a_checkout_other_cores_and_another_hash_seed_nothing(study):
+    assert costly_jobs(study.run(*TARGETS)) == []
     touch_everything_and_check_out_and_back(study)
     assert "Nothing to be done" in study.run(*TARGETS, "--cores", "7", env={"PYTHONHASHSEED": "12345"})
 
@@ -150,30 +161,32 @@ def test_a_touch_a_checkout_other_cores_and_another_hash_seed_rerun_nothing(stud
 def test_an_edit_reruns_only_what_it_touches(study, edit, expected, solved):
     kept = study.fits()
     edit(study)
-    jobs = jobs_in(study.run(*TARGETS))
-    costly = [" ".join([rule, *map(wildcards.get, NAMED_BY[rule])]) for rule, wildcards in jobs if rule in NAMED_BY]
-    assert sorted(costly) == sorted(expected)
+    assert costly_jobs(study.run(*TARGETS)) == sorted(expected)
     assert kept.items() <= study.fits().items()
     if solved is not None:
         assert len(study.fits()) - len(kept) == solved
-    if edit is edit_a_figure:
-        assert [rule for rule, _ in jobs] == ["figure_4", "publish"]
+
+
+def test_an_edit_of_a_figure_draws_it_again_and_nothing_else(study):
+    study.run(*TARGETS)  # the copied pictures have new times
+    append(study.module("counts.py"), "# edited\n")
+    assert [rule for rule, _ in jobs_in(study.run(*TARGETS)) if rule != "publish"] == ["figure_4"]
 
 
 def test_an_own_property_reaches_tables_and_figures_and_reruns_nothing_else(study):
-    config = study.config | {"study": "own", "encoders": ["none"], "figure4": {"min_images": 2}}
-    config["properties"] = [*config["properties"], {"name": "fence", "words": {"en": ["left"]}}]
-    jobs = jobs_in(run_workflow(study.folder, *TARGETS, config=config, root=study.root))
+    study.config |= {"study": "own", "figure4": {"min_images": 2}}
+    study.config["properties"].append({"name": "fence", "words": {"en": ["left"]}})
+    jobs = jobs_in(study.run(*TARGETS))
     assert {wildcards["property"] for rule, wildcards in jobs if rule == "annotate_corpus"} == {"fence"}
     assert not {rule for rule, _ in jobs} & {"parse_shard", "embed_shard"}
     assert pl.read_csv(study.folder / "results/table4.csv").filter(property="fence")["n_images"].item() > 0
     assert "fence" in pl.read_csv(study.folder / "results/studies/own/figure4.csv")["property"]
 
 
-def test_changes_lists_the_captions_and_cells_that_an_edit_moved(study):
+def test_changes_lists_the_captions_and_cells_that_an_edit_moved(finished, study):
     add_a_used_word_with_an_old_time(study)
-    study.run("changes", "--config", "snapshot=kept")
-    old = pl.read_parquet(study.folder / "kept/captions.parquet")
+    study.run("changes", "--config", f"snapshot={finished / 'results'}")
+    old = pl.read_parquet(finished / "results/captions.parquet")
     expected = old.filter(pl.col("caption").str.contains("yellow"), ~pl.col("neg"))
     changed = pl.read_csv(study.folder / "results/changed_labels.csv")
     assert sorted(changed["caption_id"]) == sorted(expected["caption_id"]) != []
