@@ -28,7 +28,7 @@ def write_small_study(folder, languages=("en", "de"), properties=("num", "neg"),
 def copy_workflow(target):
     """A copy of the workflow that a test may edit."""
     for name in ["config", "envs", "profiles", "resources", "workflow"]:
-        shutil.copytree(ROOT / name, target / name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / name, target / name, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ["Snakefile", "run", "pyproject.toml"]:
         shutil.copy2(ROOT / name, target / name)
     return target

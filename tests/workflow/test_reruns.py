@@ -97,7 +97,7 @@ def add_a_used_word_with_an_old_time(study):
 
 
 def comment_on_a_property_module(study):
-    append(study.module("verbal_root.py"), "# edited\n")
+    append(study.module("properties/verbal_root.py"), "# edited\n")
 
 
 def comment_on_the_errors_the_encoder_and_the_parser(study):
