@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from viscon.annotate import lang
 from viscon.annotate.interface import Caption, Context, Label
+from viscon.annotate.lang.en import numerals as english
+from viscon.annotate.lang.zh import numerals as chinese
 from viscon.annotate.lexicons import read_lexicon
 from viscon.annotate.numerals import recognizers
-from viscon.annotate.properties import num
 from viscon.core.errors import UserError
-from viscon.core.locations import RESOURCES
 
 _CORPORA = {
     "Flickr30k English": ("en", "flickr30k", "results_20130124.token*"),
@@ -38,7 +39,8 @@ def compare(name: str, language: str, captions: Sequence[str]) -> list[dict[str,
     peer_seconds, peer_labels = _timed(lambda: [peer(text) for text in captions])
     rows = []
     for literal in (True, False):
-        recognizers.forget()
+        recognizers.remembered.cache_clear()
+        english.is_part.cache_clear()
         seconds, labels = _timed(lambda literal=literal: _label(captions, language, literal, shortcut=True))
         whole = _label(captions, language, literal, shortcut=False)
         changed = sum(ours != slow for ours, slow in zip(labels, whole, strict=True))
@@ -57,8 +59,8 @@ def compare(name: str, language: str, captions: Sequence[str]) -> list[dict[str,
 
 
 def _label(captions: Sequence[str], language: str, literal: bool, shortcut: bool) -> list[Label]:
-    lexicons = {file.stem: read_lexicon(file) for file in (RESOURCES / "lexicons" / language).glob("*.txt")}
-    annotate = num.annotator(Context(language, lexicons, literal), shortcut)
+    lexicons = {file.stem: read_lexicon(file) for file in (lang.FOLDER / language / "lexicons").glob("*.txt")}
+    annotate = {"en": english, "zh": chinese}[language].annotator(Context(language, lexicons, literal), shortcut)
     labels = {text: annotate(Caption(text)) for text in dict.fromkeys(captions)}
     return [labels[text] for text in captions]
 

@@ -2,8 +2,7 @@
 
 from functools import cache
 
-from viscon.annotate.interface import Caption
-from viscon.annotate.loading import load_annotator
+from viscon.annotate.texts import label_texts
 from viscon.plan.annotation import AnnotationPlan
 from viscon.plan.corpora import CorporaPlan
 from viscon.plan.parsing import ParsingPlan
@@ -23,10 +22,7 @@ def planned(**config):
 
 def labelling(labeller):
     """A function from a text, and its tokens if needed, to the Label."""
-    method = labeller.method
-    lexicons = labeller.untracked["lexicons"]
-    annotate = load_annotator(method.module, labeller.language, lexicons, labeller.literal, method.options)
-    return lambda text, tokens=(): annotate(Caption(text, tokens))
+    return lambda text, tokens=(): label_texts(labeller, [text], [tokens])[0]
 
 
 @cache

@@ -144,8 +144,11 @@ def test_studies_share_labels_only_where_their_settings_agree():
 @pytest.mark.parametrize(
     ("file", "jobs"),
     [
-        ("en/negation.txt", {("neg", "en")}),
-        ("zh/non_numerals.txt", {("num", "zh")}),
+        ("en/lexicons/negation.txt", {("neg", "en")}),
+        ("zh/lexicons/non_numerals.txt", {("num", "zh")}),
+        ("de/passive.py", {("pass", "de")}),
+        ("en/numerals.py", {("num", "en")}),
+        ("zh/repairs/words.py", {(name, "zh") for name in ("pass", "tran", "verb")}),
         ("annotate/tokens.py", {("neg", "ja"), *product(["pass", "tran", "verb"], ["en", "de", "zh", "ja"])}),
         ("properties/quant.py", {("quant", code) for code in ("en", "de", "zh", "ja")}),
         ("properties/num.py", {("num", code) for code in ("en", "de", "zh", "ja")}),

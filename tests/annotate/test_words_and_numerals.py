@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotators import builtin, labelling, planned
-from viscon.annotate.numerals import recognizers
+from viscon.annotate import lang
 from viscon.annotate.validation.gold import read_cases
 from viscon.annotate.word_list import WordList
 from viscon.core.errors import UserError
@@ -84,7 +84,7 @@ _PIECES = {
 @given(data=st.data())
 def test_shortcut_changes_no_label(language, data):
     text = "".join(data.draw(st.lists(st.sampled_from(_PIECES[language]), max_size=9)))
-    with_it, without = (recognizers.finder(language, shortcut)(text) for shortcut in (True, False))
+    with_it, without = (lang.own_module(language, "numerals").library(shortcut)(text) for shortcut in (True, False))
     assert [n for n in with_it if n.value != 1] == [n for n in without if n.value != 1]
 
 

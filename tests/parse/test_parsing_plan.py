@@ -28,7 +28,11 @@ def test_a_named_spacy_model_gets_an_env_of_its_own():
 
 def test_an_override_keeps_the_other_settings_and_moves_the_parses():
     plan = parsing(languages={"en": {"spacy": "en_core_web_lg"}})
-    assert plan.languages["en"] == {"name": "English", "spacy": "en_core_web_lg", "stanza": "default"}
+    assert [plan.languages["en"][key] for key in ("name", "spacy", "stanza")] == [
+        "English",
+        "en_core_web_lg",
+        "default",
+    ]
     assert plan.key("en") != parsing().key("en")
 
 
@@ -68,7 +72,7 @@ def test_only_stanzas_named_models_are_fetched(tmp_path):
 def test_better_mappings_and_repairs_never_parse_again(parser):
     parsing_code = code_files([parsing(parser=parser).function.partition(":")[0]])
     assert {file.parent.name for file in parsing_code} <= {"parsers", "core"}
-    assert "english.py" in {file.name for file in code_files(["viscon.annotate.tokens"])}
+    assert "tags.py" in {file.name for file in code_files(plans()[3].labeller("verb", "en").depends)}
 
 
 def test_labels_depend_on_the_repair_lists():

@@ -16,7 +16,7 @@ ENCODERS = ["vision/resnet.py", "vision/clip.py", "vision/pretrained.py"]
 # Modules that a rule names through a registry, not in its own text.
 LOADED_BY_NAME = {
     "tables": ["corpora/*.py"],
-    "annotate": ["annotate/properties/*.py"],
+    "annotate": ["annotate/properties/*.py", "annotate/lang/*/**/*.py"],
     "spacy": ["annotate/parsers/with_spacy.py"],
     "stanza": ["annotate/parsers/with_stanza.py"],
     "torch": ENCODERS,

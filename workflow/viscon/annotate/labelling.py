@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from viscon.annotate.interface import Annotator, Caption, Label, Token
+from viscon.annotate.interface import Annotator, Caption, Token
 from viscon.annotate.loading import load_annotator
 from viscon.core.errors import UserError
 from viscon.core.progress import Progress
@@ -33,7 +33,7 @@ def label_captions(
     distinct = rows.unique("caption", keep="first", maintain_order=True)
     logging.info("%d captions, %d distinct", rows.height, distinct.height)
     trees = _trees(distinct, tokens) if parse else ((key, text, []) for key, text in distinct.iter_rows())
-    labels = pl.concat(_batches(trees, annotate, module, Progress(distinct.height, "captions")))
+    labels = pl.concat(_batches(trees, annotate, Progress(distinct.height, "captions")))
     if labels.height != distinct.height:
         raise UserError(f"The parses of {captions} do not match its captions. Delete them and run again.")
     by_text = distinct.join(labels, on="caption_id").drop("caption_id")
@@ -48,16 +48,11 @@ def _trees(distinct: pl.DataFrame, tokens: Sequence[Path]) -> Iterator[tuple[str
 
 
 def _batches(
-    trees: Iterable[tuple[str, str, list[Token]]], annotate: Annotator, module: str, progress: Progress
+    trees: Iterable[tuple[str, str, list[Token]]], annotate: Annotator, progress: Progress
 ) -> Iterator[pl.DataFrame]:
     batch: list[tuple[Any, ...]] = []
     for caption_id, text, tree in trees:
         label = annotate(Caption(text, tree))
-        if not isinstance(label, Label) or not isinstance(label.value, bool | None) or isinstance(label.evidence, str):
-            raise UserError(
-                f"{module} returned {label!r} for {text!r}. "
-                "Return Label(True, [matched words]), Label(False), or Label(None) for an ineligible caption."
-            )
         batch.append((caption_id, label.value, list(label.evidence), [float(value) for value in label.values]))
         progress.advance()
         if len(batch) == _BATCH:

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from viscon.annotate.interface import Annotator, Context
+from viscon.annotate.interface import Annotator, Caption, Context, Label
 from viscon.annotate.lexicons import read_lexicon
 from viscon.core.errors import UserError
 
@@ -21,8 +21,18 @@ def load_annotator(
     if not callable(getattr(loaded, "annotator", None)):
         raise UserError(f"{module} has no function annotator(context). docs/extending.md has an example.")
     words = {name: read_lexicon(Path(path)) for name, path in lexicons.items()}
-    annotate: Annotator = loaded.annotator(Context(language, words, literal, options))
-    return annotate
+    annotate = loaded.annotator(Context(language, words, literal, options))
+
+    def checked(caption: Caption) -> Label:
+        label = annotate(caption)
+        if not isinstance(label, Label) or not isinstance(label.value, bool | None) or isinstance(label.evidence, str):
+            raise UserError(
+                f"{module} returned {label!r} for {caption.text!r}. "
+                "Return Label(True, [matched words]), Label(False), or Label(None) for an ineligible caption."
+            )
+        return label
+
+    return checked
 
 
 def _run_file(path: Path) -> ModuleType:

@@ -1,13 +1,19 @@
-"""The properties that ship with the workflow (resources/properties) and those that a config defines."""
+"""The properties that ship with the workflow (properties/NAME.yaml), and the forms that any property takes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import yaml
 
+from viscon.annotate import lang, properties
+from viscon.annotate.interface import Annotator
+from viscon.annotate.languages import builtin_languages
 from viscon.annotate.lexicons import Kind
-from viscon.core.locations import RESOURCES
+from viscon.annotate.loading import load_annotator
+from viscon.core.errors import UserError, unknown_name
 
 
 @dataclass(frozen=True)
@@ -27,21 +33,79 @@ class Property:
     methods: Mapping[str, Method]  # by language
     general: Method | None = None  # for any other language
     needs_words: bool = False  # the general form is of no use without its first word list
+    except_in: Sequence[str] = ()  # the languages in which it needs none
+
+
+@dataclass(frozen=True)
+class Labeller:
+    """One property in one language, with all that decides its labels."""
+
+    language: str
+    method: Method
+    literal: bool
+    lexicons: dict[str, Path]
+    spacy_model: str | None  # its name or folder, if spaCy parses for the property
+    variant: str  # a digest of the settings, so that studies share labels but never overwrite each other's
+
+    @cached_property
+    def annotator(self) -> Annotator:
+        lexicons = self.untracked["lexicons"]
+        return load_annotator(self.method.module, self.language, lexicons, self.literal, self.method.options)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        method = self.method
+        return {
+            "language": self.language,
+            "module": method.module,
+            "parse": method.parse,
+            "literal": self.literal,
+            "options": method.options,
+        }
+
+    @property
+    def depends(self) -> list[str | Path]:
+        """The word lists, and the modules that are loaded by name."""
+        module, language = self.method.module, self.language
+        files: list[str | Path] = [Path(module) if module.endswith(".py") else module, *self.lexicons.values()]
+        files += lang.module_names(language, "words")
+        if self.method.parse:
+            files.append("viscon.annotate.tokens")
+        if self.spacy_model:
+            # A model in a folder may have any labels; a named one has those of its language, as de has for de-CH.
+            owner = "*" if "/" in self.spacy_model else language.replace("_", "-").partition("-")[0]
+            files += [*lang.module_names(owner, "schemes/*"), *lang.module_names(language, "repairs")]
+            files += sorted(lang.FOLDER.glob(f"{language}/repairs/*.txt"))
+        return files
+
+    @property
+    def untracked(self) -> dict[str, Any]:
+        return {"lexicons": {name: str(path) for name, path in self.lexicons.items()}}
 
 
 def builtin_properties() -> dict[str, Property]:
-    files = sorted((RESOURCES / "properties").glob("*.yaml"))
-    return {file.stem: _builtin(yaml.safe_load(file.read_text(encoding="utf-8"))) for file in files}
+    files = sorted(Path(properties.__file__).parent.glob("*.yaml"))
+    entries = {file.stem: yaml.safe_load(file.read_bytes()) for file in files}
+    methods: dict[str, dict[str, Method]] = {name: {} for name in entries}
+    for code, language in builtin_languages().items():
+        for name, own in language.get("properties", {}).items():
+            place = lang.FOLDER / code / "language.yaml"
+            if name not in entries:
+                raise UserError(f"{place}: {unknown_name('property', name, entries)}")
+            if not lang.module_names(code, own.get("module", "")):
+                raise UserError(f"{place}: '{name}' needs a `module`. Name a .py file of this folder, without .py.")
+            methods[name][code] = _method(entries[name] | own, f"{lang.__name__}.{code}")
+    return {
+        name: Property(
+            entry["description"].strip(),
+            methods[name],
+            _method(entry, properties.__name__),
+            entry.get("needs_words", False),
+            entry.get("except_in", ()),
+        )
+        for name, entry in entries.items()
+    }
 
 
-def _builtin(entry: Mapping[str, Any]) -> Property:
-    def method(language: str | None) -> Method:
-        given = {**entry, **entry.get("per_language", {}).get(language, {})}
-        return Method(given["module"], given.get("parse", False), given.get("lexicons", {}))
-
-    return Property(
-        entry["description"].strip(),
-        {language: method(language) for language in entry["languages"]},
-        method(None) if entry.get("other_languages") else None,
-        entry.get("needs_words", False),
-    )
+def _method(entry: Mapping[str, Any], package: str) -> Method:
+    return Method(f"{package}.{entry['module']}", entry.get("parse", False), entry.get("lexicons", {}))

@@ -1,15 +1,14 @@
 """Finds the entries of a word list in a caption."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from viscon.annotate import lang
 from viscon.annotate.interface import Annotator, Caption, Context, Label
-from viscon.annotate.segmenting import SEGMENTERS
 
 Span = tuple[int, int]
 
 _APOSTROPHE = "['’‘`´]"
-_UMLAUTS = {"ä": "(?:ä|ae)", "ö": "(?:ö|oe)", "ü": "(?:ü|ue)", "ß": "(?:ß|ss)"}
 
 
 class WordList:
@@ -20,8 +19,9 @@ class WordList:
     """
 
     def __init__(self, entries: Iterable[str], language: str) -> None:
-        self._language = language
-        self._segment = SEGMENTERS.get(language)
+        spellings = getattr(lang.own_module(language, "words"), "SPELLINGS", {})
+        self._letters = {letter: f"(?:{letter}|{other})" for letter, other in spellings.items()}
+        self._segment = segmenter(language)
         listed = sorted(dict.fromkeys(entries), key=lambda entry: -len(entry.strip("*")))
         wanted = [entry for entry in listed if not entry.startswith("!")]
         self._any = self._compile(wanted)
@@ -40,7 +40,7 @@ class WordList:
 
     def _at_boundaries(self, text: str) -> list[Span]:
         assert self._segment is not None
-        boundaries = {0, *(word.end for word in self._segment(text))}
+        boundaries = {0, *self._segment(text)}
         found: list[Span] = []
         for entry, pattern in self._each:
             for match in pattern.finditer(text):
@@ -62,9 +62,8 @@ class WordList:
         return re.compile(alternatives if self._segment else rf"(?<!\w)(?:{alternatives})", re.IGNORECASE)
 
     def _pattern(self, entry: str) -> str:
-        spellings = _UMLAUTS if self._language == "de" else {}
         words = re.sub(_APOSTROPHE, "'", entry.strip("*")).split()
-        body = r"\s+".join("".join(spellings.get(letter, re.escape(letter)) for letter in word) for word in words)
+        body = r"\s+".join("".join(self._letters.get(letter, re.escape(letter)) for letter in word) for word in words)
         # A contraction also comes tokenised (does n't, doesn 't) or without its apostrophe.
         body = body.replace("n't", rf"\s?n\s?{_APOSTROPHE}?t") if "n't" in body else body.replace("'", _APOSTROPHE)
         if self._segment:
@@ -72,6 +71,11 @@ class WordList:
         before = r"\w*" if entry.startswith("*") else ""
         after = r"\w*" if entry.endswith("*") else r"(?!\w)" if entry[-1].isalnum() else ""
         return before + body + after
+
+
+def segmenter(language: str) -> Callable[[str], Iterable[int]] | None:
+    """What finds the ends of words, in a language that is written without spaces."""
+    return getattr(lang.own_module(language, "words"), "word_ends", None)
 
 
 def list_annotator(entries: Iterable[str], language: str) -> Annotator:

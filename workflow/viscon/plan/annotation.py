@@ -1,11 +1,12 @@
 """Which annotator labels which captions, and where the labels go."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from viscon.annotate.lexicons import check_file
-from viscon.annotate.registry import Method, builtin_properties
+from viscon.annotate import lang
+from viscon.annotate.lexicons import check_file, warn_once
+from viscon.annotate.registry import Labeller, Method, builtin_properties
 from viscon.core.errors import UserError, unknown_name
 from viscon.core.files import value_digest
 from viscon.core.language_codes import language_code
@@ -18,44 +19,18 @@ if TYPE_CHECKING:
     from viscon.plan.corpora import CorporaPlan
 
 LABELS_PATH = SHARED + "/labels/{corpus}/{origin}/{language}/{property}/{variant}.parquet"
-
-
-@dataclass(frozen=True)
-class Labeller:
-    """One property in one language, with all that decides its labels."""
-
-    language: str
-    method: Method
-    literal: bool
-    lexicons: dict[str, Path]
-    repairs: list[Path]  # the word lists with which a parse is read
-    variant: str  # a digest of the settings, so that studies share labels but never overwrite each other's
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        method = self.method
-        return {
-            "language": self.language,
-            "module": method.module,
-            "parse": method.parse,
-            "literal": self.literal,
-            "options": method.options,
-        }
-
-    @property
-    def depends(self) -> list[str | Path]:
-        module = self.method.module
-        trees: list[str | Path] = ["viscon.annotate.tokens", *self.repairs] if self.method.parse else []
-        return [Path(module) if module.endswith(".py") else module, *self.lexicons.values(), *trees]
-
-    @property
-    def untracked(self) -> dict[str, Any]:
-        return {"lexicons": {name: str(path) for name, path in self.lexicons.items()}}
+_MOVED = {"languages.yaml": "lang/CODE/language.yaml", "repairs": "lang/CODE/repairs", "properties": "properties"}
 
 
 class AnnotationPlan:
     def __init__(self, study: Study, corpora: "CorporaPlan", parsing: ParsingPlan) -> None:
         self._config, self._corpora, self._parsing = study.config, corpora, parsing
+        self._data_path = study.data_path
+        for old, new in _MOVED.items():
+            if (RESOURCES / old).exists():
+                warn_once(
+                    f"{RESOURCES / old} is not read. Move your edits to {lang.FOLDER.parent / new}, and delete it."
+                )
         self._registry = builtin_properties()
         self._builtin = set(self._registry)
         self.properties: list[str] = []
@@ -83,7 +58,8 @@ class AnnotationPlan:
         if method.parse and not self._parsing.has_model(language):
             return "it needs a parser model, and `languages` names none"
         first = next(iter(method.lexicons), "")
-        if language not in entry.methods and entry.needs_words and not self._lexicon(language, first):
+        needs_words = entry.needs_words and language not in (*entry.methods, *entry.except_in)
+        if needs_words and not self._lexicon(language, first):
             return f"it needs the word list {first}.txt in the language's `lexicons` folder"
         return None
 
@@ -127,14 +103,22 @@ class AnnotationPlan:
         for name, path in lexicons.items():
             kind = method.lexicons.get(name, "patterns")
             check_file(path, kind, needs_words=kind == "patterns" and (literal or not name.endswith("_literal")))
+        shipped = [lang.FOLDER, RESOURCES]
         identity = {
             "method": None if property in self._builtin else asdict(method),
             "literal": literal,
             "parser": self._parsing.key(language) if method.parse else None,
-            "lexicons": {name: path for name, path in lexicons.items() if not path.is_relative_to(RESOURCES)},
+            "lexicons": {name: path for name, path in lexicons.items() if not any(map(path.is_relative_to, shipped))},
         }
-        repairs = self._parsing.word_lists(language) if method.parse else []
-        return Labeller(language, method, literal, lexicons, repairs, value_digest(identity))
+        return Labeller(
+            language, method, literal, lexicons, self._spacy_model(method, language), value_digest(identity)
+        )
+
+    def _spacy_model(self, method: Method, language: str) -> str | None:
+        if not method.parse or self._parsing.parser != "spacy":
+            return None
+        model = self._parsing.languages[language]["spacy"]
+        return str(self._data_path(model).absolute()) if "/" in model else model
 
     def job(self, wildcards: Any) -> Labeller:
         """The labeller that a path names."""
@@ -176,5 +160,13 @@ class AnnotationPlan:
 
     def _lexicon(self, language: str, name: str) -> Path | None:
         """A word list; the user's goes before the one that ships."""
-        folders = filter(None, [self._own_folder(language), RESOURCES / "lexicons" / language])
-        return next((path for folder in folders if (path := folder / f"{name}.txt").is_file()), None)
+        folder, file = self._own_folder(language), f"{name}.txt"
+        if folder and (folder / file).is_file():
+            return folder / file
+        # resources/lexicons holds links to the languages' folders. A real file there is the user's too.
+        linked, shipped = RESOURCES / "lexicons" / language / file, lang.FOLDER / language / "lexicons" / file
+        if not linked.is_file():
+            return shipped if shipped.is_file() else None
+        if shipped.is_file() and linked.read_bytes() != shipped.read_bytes():
+            warn_once(f"{linked} is read in place of {shipped}, which differs. Delete it to use that one.")
+        return shipped if linked.resolve() == shipped else linked

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from viscon.annotate.languages import builtin_languages
 from viscon.core.errors import UserError, unknown_name
 from viscon.core.files import value_digest
 from viscon.core.ids import has_release_names
 from viscon.core.language_codes import language_code, own_spellings
 from viscon.corpora.formats import CAPTION_FORMATS, TRANSLATED, caption_format
 from viscon.plan.boxes import configured_boxes, published_boxes
-from viscon.plan.catalogue import catalogue, resource
+from viscon.plan.catalogue import catalogue
 from viscon.plan.locate import Located
 from viscon.plan.pictures import PictureSource, picture_source
 from viscon.plan.sources import Reading, Sources
@@ -61,7 +62,7 @@ class CorporaPlan:
         self.pictures = [picture_source(spec, self.sources) for spec in config["images"]]
         self.corpora = [self._corpus(spec) for spec in config["corpora"]]
         present = dict.fromkeys(language for corpus in self.corpora for language in corpus.original)
-        usual = [language for language in resource("languages") if language in present]
+        usual = [language for language in builtin_languages() if language in present]
         self.languages: list[str] = usual + sorted(present.keys() - set(usual))
 
         configured = [configured_boxes(spec, self.sources) for spec in config["objects"]]
@@ -150,7 +151,7 @@ class CorporaPlan:
     ) -> tuple[list[str], list[str]]:
         added = list(self._study.config["languages"])
         given = [spec["language"]] if "language" in spec else spec.get("languages")
-        original = self._codes(spec, given or entry.get("languages") or [*resource("languages"), *added])
+        original = self._codes(spec, given or entry.get("languages") or [*builtin_languages(), *added])
         if is_table:
             return original, self._codes(spec, spec.get("translated", entry.get("translated", [])))
         return original, original if "translated" in entry else []

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import yaml
 
+from viscon.annotate.languages import builtin_languages
 from viscon.core import recipes
 from viscon.core.errors import UserError
 from viscon.core.files import atomic, value_digest
-from viscon.core.locations import RESOURCES, ROOT, home
+from viscon.core.locations import ROOT, home
 from viscon.plan.models import MODELS
 from viscon.plan.study import CACHE, SHARED, TAKEN_OVER, Study
 
@@ -39,7 +40,7 @@ class ParsingPlan:
         self.function = f"viscon.annotate.parsers.with_{self.parser}:parse_shard"
         self.uses_gpu = self.parser == "stanza" and study.has_gpu
         self.stanza_folder = MODELS + "/stanza/{language}/{package}"
-        built_in = yaml.safe_load((RESOURCES / "languages.yaml").read_text(encoding="utf-8"))
+        built_in = builtin_languages()
         added = study.config["languages"]
         self.languages: dict[str, dict[str, str]] = {
             code: built_in.get(code, {}) | added.get(code, {}) for code in built_in | added
@@ -61,10 +62,6 @@ class ParsingPlan:
     def step_for(self, language: str) -> ParseStep:
         self._model(language)
         return self._steps[language]
-
-    def word_lists(self, language: str) -> list[Path]:
-        """The files with which `read_trees` repairs a parse: part of `depends` for every step that calls it."""
-        return sorted((RESOURCES / "repairs" / language).glob("*.txt")) if self.parser == "spacy" else []
 
     @property
     def fetched(self) -> list[str]:

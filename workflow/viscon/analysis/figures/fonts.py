@@ -10,11 +10,12 @@ from fontTools.ttLib import TTFont
 from fontTools.varLib.instancer import instantiateVariableFont
 from matplotlib import font_manager
 
+from viscon.annotate.languages import builtin_languages
 from viscon.core.errors import UserError
 from viscon.core.files import value_digest
 
 BASE_FAMILY = "DejaVu Sans"  # comes with matplotlib
-_REGIONS = {"ja": "jp", "ko": "kr"}  # the same character has other shapes in each
+_REGIONS = {"ko": "kr"}  # the same character has other shapes in each; a built-in language names its own
 _UNUSED_TABLES = ["BASE", "DSIG", "GDEF", "GPOS", "GSUB", "HVAR", "STAT", "vhea", "vmtx"]
 
 
@@ -43,7 +44,8 @@ def cjk_font(characters: str, language: str, family: str) -> bytes:
 
     That one is variable, and matplotlib would draw its hairline weight.
     """
-    source = Path(sys.prefix) / "fonts" / f"NotoSansCJK{_REGIONS.get(language, 'sc')}-VF.ttf"
+    region = builtin_languages().get(language, {}).get("font") or _REGIONS.get(language, "sc")
+    source = Path(sys.prefix) / "fonts" / f"NotoSansCJK{region}-VF.ttf"
     if not source.is_file():
         raise UserError(
             f"{source} is missing, and '{characters[:5]}' cannot be drawn without it. "

@@ -1,7 +1,7 @@
 """Numbers in digits, in the words that text2num knows, and in a language's own list."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from text_to_num import text2num
@@ -9,20 +9,17 @@ from text_to_num import text2num
 from viscon.annotate.numerals.numeral import Finder, Numeral
 from viscon.annotate.word_list import WordList
 
-LANGUAGES = {"de", "nl", "it"}  # those that text2num reads and Recognizers-Text does not
+LANGUAGES = {"nl", "it"}  # those that text2num reads and Recognizers-Text does not
 
 _DIGITS = re.compile(r"(?<![\w.,])(\d{1,3}(?:\.\d{3})+|\d+)(?:([,./])(\d+))?(?![.,]?\d|[^\W\d]{1,3}\b)")
-_ORDINAL_DOT = re.compile(r"\.\s+\w")
 _WORD = re.compile(r"[^\W\d]+")
 
 
-def digits(text: str, ordinal_dot: bool = False) -> list[Numeral]:
-    """Numbers that are no part of a word, as those of 3D and 70er are. German writes its ordinals with a dot."""
+def digits(text: str) -> list[Numeral]:
+    """Numbers that are no part of a word, as those of 3D and 70er are."""
     found = []
     for match in _DIGITS.finditer(text):
         whole, mark, rest = match.groups()
-        if ordinal_dot and not mark and len(whole) <= 2 and _ORDINAL_DOT.match(text, match.end()):
-            continue
         value = float(whole.replace(".", ""))
         if mark:
             value = value / float(rest) if mark == "/" and float(rest) else value + float(f"0.{rest}")
@@ -48,15 +45,16 @@ def listed(entries: Iterable[str], language: str) -> Finder:
     return find
 
 
-def words(text: str, language: str) -> list[Numeral]:
+def words(text: str, language: str, respell: Callable[[str], str] = str.lower) -> list[Numeral]:
+    """`respell` gives a phrase as text2num knows it."""
     found: list[Numeral] = []
     for word in _WORD.finditer(text):
-        value = _value(word.group(), language)
+        value = _value(word.group(), language, respell)
         if value is None:
             continue
         start = word.start()
         if found and text[found[-1].end : start].isspace():  # zwei hundert is one number
-            joined = _value(text[found[-1].start : word.end()], language)
+            joined = _value(text[found[-1].start : word.end()], language, respell)
             if joined is not None:
                 start, value = found.pop().start, joined
         found.append(Numeral(start, word.end(), value))
@@ -64,11 +62,8 @@ def words(text: str, language: str) -> list[Numeral]:
 
 
 @lru_cache(maxsize=200_000)
-def _value(phrase: str, language: str) -> float | None:
-    phrase = phrase.lower()
-    if language == "de":
-        phrase = phrase.replace("ue", "ü").replace("oe", "ö").replace("ss", "ß")
+def _value(phrase: str, language: str, respell: Callable[[str], str]) -> float | None:
     try:
-        return float(text2num(phrase, language))
+        return float(text2num(respell(phrase), language))
     except ValueError:
         return None

@@ -1,12 +1,12 @@
 """verb: is the caption's root a verb or a noun?"""
 
 from viscon.annotate.interface import Annotator, Caption, Context, Label
-from viscon.annotate.trees.queries import is_verb, only_root
+from viscon.annotate.trees.queries import WordTest, is_verb, only_root
 
 _NOUNS = ("NOUN", "PROPN", "PRON")
 
 
-def annotator(context: Context) -> Annotator:
+def annotator(context: Context, is_verb: WordTest = is_verb) -> Annotator:
     existential = {verb.lower() for verb in context.lexicons.get("existential_verbs", ())}
 
     def annotate(caption: Caption) -> Label:

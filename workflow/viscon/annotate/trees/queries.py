@@ -1,8 +1,10 @@
 """Questions that several properties ask of a Universal Dependencies tree."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from viscon.annotate.interface import Token
+
+WordTest = Callable[[Sequence[Token], Token], bool]  # given the tree and one of its words
 
 
 def only_root(tokens: Sequence[Token]) -> Token | None:
@@ -21,7 +23,4 @@ def dependents(tokens: Sequence[Token], head: Token, *relations: str) -> list[To
 
 
 def is_verb(tokens: Sequence[Token], token: Token) -> bool:
-    """A verb, or a Japanese verbal noun with する, which some parsers tag as a noun."""
-    if token.upos == "VERB":
-        return True
-    return token.upos == "NOUN" and any(aux.lemma in ("する", "為る") for aux in dependents(tokens, token, "aux"))
+    return token.upos == "VERB"

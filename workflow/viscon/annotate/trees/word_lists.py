@@ -2,10 +2,10 @@
 
 from functools import cache
 
+from viscon.annotate import lang
 from viscon.annotate.lexicons import read_lexicon
-from viscon.core.locations import RESOURCES
 
 
 @cache
 def listed(language: str, name: str) -> frozenset[str]:
-    return frozenset(read_lexicon(RESOURCES / "repairs" / language / f"{name}.txt"))
+    return frozenset(read_lexicon(lang.FOLDER / language / "repairs" / f"{name}.txt"))

@@ -1,0 +1,103 @@
+"""A language is one folder."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from annotators import builtin, labelling, planned
+from parse.parsing import tree_of
+from small_study import copy_workflow
+from viscon.annotate import lang
+from viscon.annotate.languages import builtin_languages
+from viscon.annotate.texts import label_texts
+from viscon.core.errors import UserError
+from viscon.core.locations import RESOURCES
+from viscon.plan import annotation
+from viscon.plan.code import code_files
+from workflows import ROOT
+
+TOY = {
+    "language.yaml": "name: Toy\nspacy: tok_toy_md\nproperties: {pass: {module: passive, lexicons: {markers: plain}}}",
+    "lexicons/negation.txt": "ala",
+    "lexicons/markers.txt": "tan",
+    "words.py": "word_ends = lambda text: range(0, len(text) + 1, 3)",
+    "repairs/__init__.py": "SCHEME = 'ud'\ndef repair(tree): tree.root.upos = 'VERB'",
+    "passive.py": (
+        "from viscon.annotate.interface import Label\n"
+        "def annotator(context): return lambda caption: Label(caption.text[-3:] in context.lexicons['markers'])"
+    ),
+}
+USE_THE_TOY = """
+import json
+from annotators import plans
+from viscon.annotate.texts import label_texts
+from viscon.annotate.tokens import universal_tokens
+from viscon.core.names import language_name
+
+_, corpora, parsing, plan = plans(corpora=[{"name": "own", "format": "table", "path": "captions.csv"}])
+tree = universal_tokens("spacy", "tok", "ud", ["x"], ["x"], ["NOUN"], [""], [""], [0], ["root"])
+labels = {
+    name: [label.value for label in label_texts(plan.labeller(name, "tok"), ["janala", "kalatotan"], [tree, tree])]
+    for name in plan.properties
+    if plan.supports(name, "tok")
+}
+print(json.dumps([language_name("tok"), corpora.languages[-1], parsing.step_for("tok").env, labels]))
+"""
+
+
+def test_a_new_folder_is_a_built_in_language(tmp_path):
+    root = copy_workflow(tmp_path)
+    for name, text in TOY.items():
+        file = root / "workflow/viscon/annotate/lang/tok" / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+    (root / "captions.csv").write_text("image_id,language,caption\n1,tok,janala\n")
+    env = {"PYTHONPATH": f"{root / 'workflow'}:{ROOT / 'tests'}", "VISCON_HOME": str(tmp_path / "home")}
+    done = subprocess.run([sys.executable, "-c", USE_THE_TOY], cwd=root, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    name, last, spacy_env, labels = json.loads(done.stdout)
+    assert (name, last) == ("Toy", "tok")
+    assert "tok_toy_md" in spacy_env
+    assert labels == {"neg": [True, False], "pass": [False, True], "tran": [False, False], "verb": [True, True]}
+
+
+@pytest.mark.parametrize("language", [*builtin_languages(), "fr"])
+def test_labels_depend_on_every_file_of_their_language_and_on_none_of_another(language):
+    plan = planned(languages={"fr": {"spacy": "fr_core_news_md"}})
+    labellers = [plan.labeller(name, language) for name in plan.known if plan.supports(name, language)]
+    files = code_files(["viscon.annotate.labelling", *(item for one in labellers for item in one.depends)])
+    assert {file for file in files if lang.FOLDER in file.parent.parents} == {
+        file for file in lang.FOLDER.glob(f"{language}/**/*") if file.suffix in (".py", ".txt")
+    }
+
+
+@pytest.mark.parametrize("language", ["en", "de", "zh", "ja"])
+def test_the_lists_are_also_under_resources(language):
+    assert (RESOURCES / "lexicons" / language).samefile(lang.FOLDER / language / "lexicons")
+
+
+def test_files_under_resources_are_read_or_named(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(annotation, "RESOURCES", tmp_path)
+    shutil.copytree(RESOURCES / "lexicons", tmp_path / "lexicons")
+    planned()
+    assert not caplog.text
+    (tmp_path / "repairs").mkdir()
+    for language, word in [("en", "hardly"), ("fi", "ei")]:
+        (tmp_path / "lexicons" / language).mkdir(exist_ok=True)
+        (tmp_path / "lexicons" / language / "negation.txt").write_text(word)
+        assert labelling(planned().labeller("neg", language))("ei hardly").evidence == [word]
+    assert "en/negation.txt is read in place of" in caplog.text
+    assert "repairs is not read" in caplog.text
+
+
+def test_texts_are_cleaned_parsed_and_labelled_as_in_a_run():
+    texts = ["A horse is being washed.", "", "A man  rides a\nbike.", "A horse is being washed."]
+    labels = label_texts(planned().labeller("pass", "en"), texts)
+    assert [label.value for label in labels] == [True, None, False, True]
+    assert labels == [builtin("pass", "en")(text, tree_of(text, "en")) for text in texts]
+    assert label_texts(planned().labeller("num", "de"), ["fu\u0308nf Hunde"]) == [(True, ["fünf"], [5])]
+    with pytest.raises(UserError, match="only spaCy parses"):
+        label_texts(planned(parser="stanza").labeller("pass", "en"), texts)

@@ -1,0 +1,8 @@
+name: German
+order: 2
+spacy: de_core_news_md
+stanza: default
+properties:
+  num: { module: numerals }
+  pass: { module: passive, lexicons: { perfect_with_sein: plain } }
+  tran: { module: transitivity }

@@ -1,0 +1,15 @@
+"""tran in German: as in the paper, a verb with a separated particle is not transitive."""
+
+from collections.abc import Sequence
+
+from viscon.annotate.interface import Annotator, Context, Token
+from viscon.annotate.properties import transitivity
+from viscon.annotate.trees.queries import dependents
+
+
+def annotator(context: Context) -> Annotator:
+    return transitivity.annotator(context, _counts)
+
+
+def _counts(tokens: Sequence[Token], word: Token) -> bool:
+    return all(other.xpos != "PTKVZ" for other in dependents(tokens, tokens[word.head - 1]))

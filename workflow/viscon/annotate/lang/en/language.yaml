@@ -1,0 +1,7 @@
+name: English
+order: 1
+spacy: en_core_web_md
+stanza: default
+properties:
+  num: { module: numerals }
+  pass: { module: passive }

@@ -1,0 +1,11 @@
+name: Japanese
+order: 4
+spacy: ja_core_news_md
+stanza: default
+font: jp
+properties:
+  neg: { module: negation, parse: true, lexicons: { not_negation: plain } }
+  num: { module: numerals, lexicons: { numerals: values, non_numerals: plain, classifiers: plain } }
+  pass: { module: passive }
+  tran: { module: transitivity }
+  verb: { module: verbal_root }

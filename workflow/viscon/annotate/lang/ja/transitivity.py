@@ -1,0 +1,16 @@
+"""tran in Japanese: an object needs を."""
+
+from collections.abc import Sequence
+
+from viscon.annotate.interface import Annotator, Context, Token
+from viscon.annotate.lang.ja.verbal_root import is_verb
+from viscon.annotate.properties import transitivity
+from viscon.annotate.trees.queries import dependents
+
+
+def annotator(context: Context) -> Annotator:
+    return transitivity.annotator(context, _counts, is_verb)
+
+
+def _counts(tokens: Sequence[Token], word: Token) -> bool:
+    return any(mark.text == "を" for mark in dependents(tokens, word))

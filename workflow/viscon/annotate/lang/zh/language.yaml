@@ -1,0 +1,9 @@
+name: Chinese
+order: 3
+spacy: zh_core_web_md
+stanza: default
+font: sc
+properties:
+  num: { module: numerals, lexicons: { numerals: values, non_numerals: plain, classifiers: plain } }
+  pass: { module: passive, lexicons: { not_passive: plain } }
+  tran: { module: transitivity }

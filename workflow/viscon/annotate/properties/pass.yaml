@@ -1,0 +1,3 @@
+description: A clause of the caption is in the passive voice.
+module: passive
+parse: true

@@ -1,0 +1,5 @@
+# An example of a property that is only word lists.
+description: The caption places one thing relative to another, as with "behind" or "next to".
+module: listed_words
+lexicons: { spatial: patterns }
+needs_words: true
