@@ -26,12 +26,12 @@ TOKENS = Table(
     {"caption_id": pl.String, "language": pl.String, "parser": pl.String, "scheme": pl.String, **WORD_COLUMNS},
 )
 
-Word = tuple[str, str, str, str, str, int, str]  # as in WORD_COLUMNS; a head counts from 1, and is 0 for a root
+RawWord = tuple[str, str, str, str, str, int, str]  # as in WORD_COLUMNS; a head counts from 1, a root has 0
 
 
 class Model(NamedTuple):
     scheme: str  # ud, clearnlp, tiger or ctb
-    parse: Callable[[Sequence[str]], Iterable[Sequence[Word]]]
+    parse: Callable[[Sequence[str]], Iterable[Sequence[RawWord]]]
 
 
 def write_shard(
@@ -94,7 +94,7 @@ def one_line(text: pl.Expr) -> pl.Expr:
     return text.fill_null("").str.replace_all(r"[\s\p{Cc}\x{200B}\x{FEFF}]+", " ").str.strip_chars()
 
 
-def _frame(texts: Sequence[str], parses: Iterable[Sequence[Word]], scheme: str) -> pl.DataFrame:
+def _frame(texts: Sequence[str], parses: Iterable[Sequence[RawWord]], scheme: str) -> pl.DataFrame:
     # One flat frame, since polars builds list columns from Python lists very slowly.
     flat = {KEY: pl.String, **{name: dtype.inner for name, dtype in WORD_COLUMNS.items()}}
     words = [(text, *word) for text, parse in zip(texts, parses, strict=True) for word in parse]

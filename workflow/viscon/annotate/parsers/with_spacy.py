@@ -5,7 +5,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from viscon.annotate.parsers.shards import Model, Word, folder_checksums, write_shard
+from viscon.annotate.parsers.shards import Model, RawWord, folder_checksums, write_shard
 from viscon.core.errors import UserError
 
 _UNUSED_COMPONENTS = ["ner", "senter", "textcat", "textcat_multilabel", "entity_ruler", "entity_linker", "spancat"]
@@ -58,7 +58,7 @@ def load(model: str, language: str) -> Model:
     if "parser" not in nlp.pipe_names:
         raise UserError(f"The spaCy model '{model}' has no dependency parser. {remedy}")
 
-    def parse(texts: Sequence[str]) -> Iterator[list[Word]]:
+    def parse(texts: Sequence[str]) -> Iterator[list[RawWord]]:
         docs = nlp.pipe((_unsplit(nlp.make_doc(_sentence_case(text))) for text in texts), batch_size=len(texts))
         return map(_words, texts, docs)
 
@@ -86,7 +86,7 @@ def _unsplit(doc: Any) -> Any:
     return doc
 
 
-def _words(text: str, doc: Any) -> list[Word]:
+def _words(text: str, doc: Any) -> list[RawWord]:
     spelling = text if len(text) == len(doc.text) else doc.text
     return [
         (

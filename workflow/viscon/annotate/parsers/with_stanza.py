@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from viscon.annotate.parsers.shards import Model, Word, folder_checksums, write_shard
+from viscon.annotate.parsers.shards import Model, RawWord, folder_checksums, write_shard
 from viscon.core.errors import UserError
 
 PROCESSORS = "tokenize,pos,lemma,depparse"  # Stanza adds mwt for the languages that have it
@@ -67,15 +67,15 @@ def load(folder: Path, package: str, language: str, device: str) -> Model:
             f"config on a machine with internet access, or correct languages.{language}.stanza in the config."
         ) from error
 
-    def parse(texts: Sequence[str]) -> Iterator[list[Word]]:
+    def parse(texts: Sequence[str]) -> Iterator[list[RawWord]]:
         # One document a caption: counting the sentences of a joined text would shift the ids after any slip.
         return map(_words, pipeline.bulk_process(texts))
 
     return Model("ud", parse)
 
 
-def _words(document: Any) -> list[Word]:
-    words: list[Word] = []
+def _words(document: Any) -> list[RawWord]:
+    words: list[RawWord] = []
     for sentence in document.sentences:
         before = len(words)
         words.extend(
