@@ -3,6 +3,7 @@ dependencies:
   - python=3.11
   - numpy=2.4.6
   - polars=1.44.2
+  - conllu=6.0.0
   - jieba=0.42.1
   - openpyxl=3.1.5
   - sudachipy=0.6.10

@@ -7,3 +7,8 @@ dependencies:
   - pillow=12.3.0
   - requests=2.34.2
   - openpyxl=3.1.5
+  - beautifulsoup4=4.15.0
+  - html5lib=1.1
+  - pip=26.2.1
+  - pip:
+      - ijson==3.6.0 # conda-forge's build lacks the C parser

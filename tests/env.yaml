@@ -1,8 +1,11 @@
 # The libraries of all CPU envs, at the same pins, and the tools of the tests.
 channels: [conda-forge]
 dependencies:
+  - beautifulsoup4=4.15.0
   - click=8.5.0
+  - conllu=6.0.0
   - font-ttf-noto-cjk=2.004
+  - html5lib=1.1
   - hypothesis=6.170.1
   - jieba=0.42.1
   - jinja2=3.1.6
@@ -36,6 +39,7 @@ dependencies:
   - transformers=5.17.0
   - pip:
       - emoji==1.7.0
+      - ijson==3.6.0
       - mypy==2.5.0
       - pytest-xdist==3.9.0
       - recognizers-text-number==1.0.2a2

@@ -5,11 +5,11 @@ import pytest
 from scipy.stats import binomtest
 
 from annotators import planned, plans
-from viscon.annotate.validation.gold import read_cases
-from viscon.annotate.validation.metrics import bootstrap_f1, score, wilson
-from viscon.annotate.validation.scoring import compare, write_scores
 from viscon.core.errors import UserError
 from viscon.plan.validation import GoldPlan
+from viscon.validation.gold_files import read_cases
+from viscon.validation.gold_scores import compare, write_scores
+from viscon.validation.metrics import bootstrap_f1, score, wilson
 
 HEADER = "language\tproperty\tlabel\tcaption\n"
 
@@ -48,10 +48,25 @@ def test_formats(tmp_path):
 
 def test_gold_rows_are_read_as_a_corpus_would_be(tmp_path):
     (tmp_path / "gold.tsv").write_text(HEADER + "German\tnum\tyes\t fu\u0308nf\u00a0Hunde\npt-BR\tnum\tno\tUm\n")
-    assert read_cases(tmp_path / "gold.tsv", "table") == [
+    assert read_cases(tmp_path / "gold.tsv", "table", own_languages={"pt-br": "pt-BR"}) == [
         ("de", "num", True, "fünf Hunde"),
         ("pt-BR", "num", False, "Um"),
     ]
+
+
+def test_each_line_of_a_gold_tsv_is_a_row(tmp_path):
+    (tmp_path / "gold.tsv").write_text(HEADER + 'en\tnum\tno\t"A dog\nen\tnum\tyes\tA nail of 5"\n')
+    assert [case.caption for case in read_cases(tmp_path / "gold.tsv", "table")] == ['"A dog', 'A nail of 5"']
+
+
+@pytest.mark.parametrize(("language", "codes"), [({}, ["en", "eu"]), ({"language": "English"}, ["en"])])
+def test_gold_languages_are_spelled_as_in_a_corpus(tmp_path, language, codes):
+    (tmp_path / "g.tsv").write_text(HEADER + "en-US\tneg\tyes\tNo hat\nBasque\tneg\tyes\tEz\n")
+    gold = [{"name": "g", "path": str(tmp_path / "g.tsv"), **language}]
+    study, _, parsing, annotation = plans(gold=gold, languages={"eu": {"name": "Basque"}})
+    plan = GoldPlan(study, parsing, annotation)
+    scored = [path.split("/")[-2] for path in plan.comparisons]
+    assert scored + [row["language"] for row in plan.unsupported] == codes
 
 
 @pytest.mark.parametrize(
@@ -60,6 +75,9 @@ def test_gold_rows_are_read_as_a_corpus_would_be(tmp_path):
         ("a\tb\n", "no header"),
         (HEADER, "no labelled rows"),
         (HEADER + "en\tneg\tmaybe\tx", "row 2: 'maybe'"),
+        (HEADER + "Englsh\tneg\tno\tx", "row 2: 'Englsh'.*ISO 639"),
+        (HEADER.replace("\t", ",") + "en,neg,yes,A dog, no cat", "row 2.*quotation marks"),
+        (HEADER.replace("\t", ",") + 'en,neg,yes,"A dog', "line 2.*does not close at its end. Save it as"),
         (HEADER + "en\tneg\tno", "row 2: there is a label but no caption"),
     ],
 )

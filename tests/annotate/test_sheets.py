@@ -6,10 +6,10 @@ import polars as pl
 import pytest
 from openpyxl import load_workbook
 
-from viscon.annotate.validation.export import export_sheets
-from viscon.annotate.validation.returned import score_sheets
 from viscon.core.errors import UserError
 from viscon.core.schemas import CAPTIONS, LABELS
+from viscon.validation.sheet_export import export_sheets
+from viscon.validation.sheet_scores import score_sheets
 
 ABOUT = {"study": "s", "corpora": ["c"], "synthetic": True}
 CAPTION, LABEL = 3, 4
@@ -82,6 +82,16 @@ def test_round_trip_as_text(tmp_path, encoding, delimiter):
     save(sheet, [[f"sep={delimiter}"], *table], encoding, delimiter=delimiter)
     assert scored(tmp_path) == EXPECTED
     assert pl.read_csv(tmp_path / "errors.csv").select("predicted", "label").rows() == [("yes", "no")] * 2
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"), [("cp1252", "à côté"), ("mac_roman", "Männer"), ("cp1250", "łódź"), ("cp1251", "кот")]
+)
+def test_the_items_tell_a_sheets_code_page(tmp_path, encoding, word):
+    sheet = export(tmp_path, {text.replace("孩子", word): label for text, label in TEXTS.items()})
+    save(sheet, filled(sheet), encoding, delimiter=";")
+    assert scored(tmp_path) == EXPECTED
+    assert pl.read_csv(tmp_path / "errors.csv")["caption"].str.ends_with(word).all()
 
 
 def test_round_trip_as_workbook(tmp_path):

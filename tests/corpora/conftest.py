@@ -7,6 +7,7 @@ import pytest
 
 from viscon.corpora.read import read_captions
 from viscon.corpora.records import Options
+from viscon.plan.catalogue import known_format
 
 
 @pytest.fixture(scope="module")
@@ -16,7 +17,9 @@ def read(tmp_path_factory):
 
     def read(content, name="mine.csv", format="table", collection="mine", **options):
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_captions("mine", format, [folder / name], Options(collection, **options))
+        return read_captions(
+            "mine", known_format("captions", format, "mine"), [folder / name], Options(collection, **options)
+        )
 
     return read
 

@@ -1,3 +1,5 @@
+import errno
+import fcntl
 import gzip
 import hashlib
 import random
@@ -9,9 +11,9 @@ import pytest
 import miniatures
 from miniatures import pack
 from viscon.core.errors import UserError
-from viscon.corpora import limits, transfer
 from viscon.corpora.fetch import fetch
 from viscon.corpora.unpack import unpack_pictures
+from viscon.io import download, limits
 
 BODY = random.Random(0).randbytes(200_000)
 SHA256 = ("sha256", hashlib.sha256(BODY).hexdigest())
@@ -19,7 +21,7 @@ SHA256 = ("sha256", hashlib.sha256(BODY).hexdigest())
 
 @pytest.fixture
 def get(server, tmp_path, monkeypatch):
-    monkeypatch.setattr(transfer, "_FIRST_PAUSE", 0)
+    monkeypatch.setattr(download._RETRY, "backoff_factor", 0)
     server.files["/f"] = BODY
 
     def get(checksum=SHA256, url=f"{server.url}/f", name="f.bin", **options):
@@ -39,6 +41,26 @@ def test_a_cut_transfer_resumes(get, server, checksum):
     assert 0 == first < second == third < fourth
 
 
+def test_only_tries_without_progress_count(get, server):
+    server.files["/f"] = BODY * 20
+    server.faults["/f"] = ["cut"] * 6
+    assert get(None).read_bytes() == BODY * 20
+    server.files["/f"], server.faults["/f"] = b"x", ["cut"] * 6
+    with pytest.raises(UserError, match="failed 5 times"):
+        get(None, name="other.bin")
+    assert server.faults["/f"] == ["cut"]
+
+
+@pytest.mark.parametrize("code", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
+def test_a_file_system_without_locks(get, tmp_path, monkeypatch, code):
+    def refuse(*arguments):
+        raise OSError(code, "no locks here")
+
+    monkeypatch.setattr(fcntl, "flock", refuse)
+    pack(tmp_path / "home", {"by hand.bin": BODY})
+    assert get().read_bytes() == get(url=None, name="by hand.bin").read_bytes() == BODY
+
+
 def test_a_server_without_ranges(get, server):
     server.faults["/f"] = ["cut", "no ranges"]
     assert get().read_bytes() == BODY
@@ -46,7 +68,7 @@ def test_a_server_without_ranges(get, server):
 
 @pytest.mark.parametrize("body", [BODY, BODY[::-1]], ids=["same", "changed"])
 def test_the_next_run_resumes_only_the_same_file(get, server, body):
-    server.faults["/f"] = ["cut", *[503] * 4]
+    server.faults["/f"] = ["cut", *[503] * 5]
     with pytest.raises(UserError, match=r"failed 5 times.*HTTP 503.*by hand"):
         get(None)
     server.files["/f"] = body

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from dataclasses import asdict
 
 import openpyxl
 import polars as pl
@@ -16,6 +17,7 @@ from viscon.core.errors import UserError
 from viscon.core.schemas import OBJECTS
 from viscon.corpora.read import read_captions, read_objects
 from viscon.corpora.records import Options
+from viscon.plan.catalogue import known_format
 
 seeded = settings(
     max_examples=60, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -71,10 +73,11 @@ def check(folder, format, files, must_read=False):
     sources = [folder / name for name in files]
     try:
         if format.startswith("boxes"):
-            read_objects(sources, folder / "out.parquet", "mine", format.split()[1])
+            read_objects(sources, folder / "out.parquet", "mine", asdict(known_format(*format.split(), "mine")))
             rows = OBJECTS.read(folder / "out.parquet")
         else:
-            rows, _ = read_captions("c", format, sources, Options("mine", [] if format == "table" else ["en"]))
+            options = Options("mine", [] if format == "table" else ["en"])
+            rows, _ = read_captions("c", known_format("captions", format, "c"), sources, options)
             assert rows["caption_id"].is_unique().all()
             assert all(text and text == " ".join(text.split()) for text in rows["caption"])
     except UserError as error:

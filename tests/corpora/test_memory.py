@@ -14,7 +14,8 @@ READ = """
 import sys
 from pathlib import Path
 from viscon.corpora.read import read_objects
-read_objects([Path(sys.argv[1])], Path(sys.argv[2]), "coco", "coco")
+from viscon.plan.catalogue import known_format
+read_objects([Path(sys.argv[1])], Path(sys.argv[2]), "coco", vars(known_format("boxes", "coco", "coco")))
 # getrusage would count the peak of the parent too.
 print(int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1000)
 """

@@ -1,3 +1,4 @@
+import importlib
 import os
 import shutil
 
@@ -10,7 +11,8 @@ from viscon.core.errors import UserError
 from viscon.core.fingerprints import listing
 from viscon.core.locations import home
 from viscon.plan import pictures
-from viscon.plan.catalogue import catalogue, known_downloads
+from viscon.plan.catalogue import catalogue, known_downloads, known_format, resource
+from viscon.plan.code import code_files
 from viscon.plan.corpora import CorporaPlan
 from viscon.plan.preflight import check_sources
 from viscon.plan.study import Study
@@ -37,6 +39,21 @@ def test_the_catalogue_is_complete():
             assert "made" in entry or all(downloads[name].url or downloads[name].gated for name in entry["downloads"])
     for name, (file, _) in miniatures.published().items():
         assert downloads[name].file == file
+
+
+def test_each_format_has_its_reader():
+    for kind, formats in resource("formats").items():
+        for name in formats:
+            assert callable(importlib.import_module(known_format(kind, name, "").module).read)
+
+
+def test_a_corpus_depends_on_no_other_format_or_reader(monkeypatch):
+    before = plan({"name": "aic"}).corpora[0]
+    settings = before.settings()
+    monkeypatch.setitem(resource("formats")["captions"], "new", {"reader": "aic", "files": {"main": ["a.json"]}})
+    assert plan({"name": "aic"}, {**TABLE, "format": "new"}).corpora[0].settings() == settings
+    code = code_files(["viscon.corpora.read", *before.code])
+    assert {file.name for file in code if file.parent.name == "readers"} - {"__init__.py"} == {"aic.py"}
 
 
 def test_the_papers_study():
@@ -106,7 +123,8 @@ def test_an_edit_is_noticed_even_with_an_old_date_and_a_touch_is_not(tmp_path, n
 def test_picture_folders_are_not_listed_to_the_end(tmp_path, monkeypatch):
     pack(tmp_path / "d", {"captions.txt": "", **{f"{number}.jpg": "" for number in range(3000)}})
     seen = []
-    monkeypatch.setattr("viscon.plan.locate.is_picture_name", lambda name: seen.append(name) or name.endswith("jpg"))
+    for module in ("viscon.plan.locate", "viscon.corpora.discovery"):
+        monkeypatch.setattr(f"{module}.is_picture_name", lambda name: seen.append(name) or name.endswith("jpg"))
     found = plan({"name": "flickr8k", "path": "d"}, images=[{"collection": "flickr", "path": "d"}])
     assert found.corpora[0].sources == ["d/captions.txt"]
     assert len(seen) < 2300

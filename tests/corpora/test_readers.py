@@ -10,8 +10,8 @@ from miniatures import pack
 from viscon.core.errors import UserError
 from viscon.core.ids import image_id, is_picture_name
 from viscon.core.schemas import CAPTIONS, DROPPED, OBJECTS
-from viscon.corpora import members
 from viscon.corpora.read import read_corpus, read_objects
+from viscon.io import input_file
 from viscon.plan.catalogue import catalogue
 from viscon.plan.corpora import CorporaPlan
 from viscon.plan.study import Study
@@ -201,7 +201,7 @@ def test_a_wrong_file_is_refused(read, format, content, message):
 
 @pytest.mark.parametrize("chunk", [5, 2**18])
 def test_coco_boxes(config, tmp_path, monkeypatch, chunk):
-    monkeypatch.setattr(members, "_CHUNK", chunk)
+    monkeypatch.setattr(input_file, "_CHUNK", chunk)
     found = boxes(tmp_path, "coco", name="coco", path=path_of(config, "coco"))
     expected = {(str(index + 9), *miniatures.scene(index)) for index in range(miniatures.PICTURES)}
     assert set(found.group_by("image_id", "class_name").len().rows()) == expected
@@ -218,6 +218,27 @@ def test_own_boxes_go_by_file_name(tmp_path):
     (tmp_path / "b.json").write_text(json.dumps(document, ensure_ascii=False), encoding="utf-16")
     found = boxes(tmp_path, "mine", name="own", collection="mine", path=tmp_path / "b.json")
     assert found.rows() == [("mine", "007", "Bär", False)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"annotations": [{"image_id": 1, "categ', "not valid JSON"),
+        ('{"annotations": ' + "[" * 100_000, "not valid JSON"),
+        ('{"annotations": [{"image_id": 1, "category_id": ' + "1" * 5000 + "}]}", "not among the 'categories'"),
+        ('{"annotations": [{"area": 1e99999999999999999999}]}', "not valid JSON"),
+    ],
+    ids=["cut", "deep", "long number", "huge number"],
+)
+def test_a_wrong_instances_file_is_refused(tmp_path, text, message):
+    (tmp_path / "b.json").write_text(text)
+    with pytest.raises(UserError, match=rf"b\.json.*{message}"):
+        boxes(tmp_path, "mine", name="own", collection="mine", path=tmp_path / "b.json")
+
+
+def test_pascals_sentences_among_its_pictures(run, tmp_path):
+    files = {f"2008_{number:06}.{kind}": "A dog." for number in range(300) for kind in ("jpg", "txt")}
+    assert len(run("pascal", pack(tmp_path / "p", files))[0]) == 300
 
 
 def test_entities_packed_or_not(config, tmp_path):

@@ -19,10 +19,11 @@ from viscon.core.errors import UserError
 from viscon.core.files import file_digest
 from viscon.core.folds import with_groups
 from viscon.core.schemas import CAPTIONS, GROUPS, PICTURES, SCENES
-from viscon.corpora.header import find_columns
+from viscon.corpora.columns import find_columns
 from viscon.corpora.scenes import read_scenes
 from viscon.groups.grouping import group_pictures
 from viscon.groups.steps import find_near_copies, list_groups, write_groups
+from viscon.plan.catalogue import known_format
 
 NONE = SCENES.frame()
 
@@ -172,7 +173,9 @@ def test_a_network_holds_out_whole_groups():
 def scenes_in(tmp_path, text, columns):
     (tmp_path / "t.csv").write_text(text)
     options = {"languages": ["en"], "columns": columns}
-    read_scenes([tmp_path / "t.csv"], tmp_path / "out", "mine", "c", "table", options)
+    read_scenes(
+        [tmp_path / "t.csv"], tmp_path / "out", "mine", "c", vars(known_format("captions", "table", "c")), options
+    )
     return SCENES.read(tmp_path / "out").drop("collection").rows()
 
 

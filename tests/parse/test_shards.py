@@ -101,10 +101,11 @@ def test_conllu(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"1 Er er", "line 1: found 1 columns"),
-        (treebank().replace(b"2\tnsubj", b"_\tnsubj"), "line 2: ID must be 1 and HEAD a number"),
+        (b"1 Er er", "line 1: Invalid line format.*10 columns separated by tabs"),
+        (b"1\tEr\ter", "line 1: word 1 has 3 columns"),
+        (treebank().replace(b"2\tnsubj", b"_\tnsubj"), "ending at line 9: ID must be 1 and HEAD a number"),
         (treebank().replace(b"2\tnsubj", b"9\tnsubj"), "a HEAD is not one of its words"),
-        (b"\xff\xfe", "UTF-8"),
+        (b"1\tM\xe4nner", "line 1.*Give a CoNLL-U file in UTF-8"),
     ],
 )
 def test_a_bad_treebank_is_refused(tmp_path, content, message):

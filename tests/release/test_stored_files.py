@@ -9,9 +9,9 @@ from polars.testing import assert_frame_equal
 
 from frozen import FROZEN, RESULTS
 from viscon.annotate.tokens import TOKENS
-from viscon.annotate.validation.returned import read_answers
 from viscon.core.features import read_features
 from viscon.core.schemas import CAPTIONS, DROPPED, FEATURE_IDS, LABELS, OBJECTS, PICTURES, PREDICTIONS, SAMPLE, SHARES
+from viscon.validation.sheet_scores import read_answers
 
 STORED = {
     "shared/corpora/*/original.parquet": CAPTIONS,

@@ -15,7 +15,7 @@ ENVS = sorted(path.stem for path in ROOT.glob("envs/*.yaml"))
 ENCODERS = ["vision/resnet.py", "vision/clip.py", "vision/pretrained.py"]
 # Modules that a rule names through a registry, not in its own text.
 LOADED_BY_NAME = {
-    "tables": ["corpora/*.py"],
+    "tables": ["corpora/*.py", "corpora/readers/*.py"],
     "annotate": ["annotate/properties/*.py", "annotate/lang/*/**/*.py"],
     "spacy": ["annotate/parsers/with_spacy.py"],
     "stanza": ["annotate/parsers/with_stanza.py"],

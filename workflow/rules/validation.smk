@@ -18,10 +18,7 @@ rule read_gold:
     resources:
         **needs(),
     params:
-        **step(
-            "viscon.annotate.validation.scoring:gold_captions",
-            lambda w: {"format": gold.files[w.gold].format, "language": w.language},
-        ),
+        **step("viscon.validation.gold_scores:gold_captions", gold.reading),
     shell:
         RUN_STEP
 
@@ -60,7 +57,7 @@ rule annotate_gold:
         **needs(mem_mb=2000, minutes=10),
     params:
         **step(
-            "viscon.annotate.validation.scoring:compare",
+            "viscon.validation.gold_scores:compare",
             gold.settings,
             depends=gold.depends,
             untracked=gold.untracked,
@@ -84,7 +81,7 @@ rule table_annotator_scores:
         **needs(),
     params:
         **step(
-            "viscon.annotate.validation.scoring:write_scores",
+            "viscon.validation.gold_scores:write_scores",
             lambda w: {
                 "unsupported": gold.unsupported,
                 "seed": study.seed,
@@ -109,7 +106,7 @@ rule sample_validation_sheets:
     resources:
         **needs(mem_mb=1000 + sum(corpus.size for corpus in corpora.corpora) / 1000, minutes=10),
     params:
-        **step("viscon.annotate.validation.export:export_sheets", sheets.settings | {"about": study.about}),
+        **step("viscon.validation.sheet_export:export_sheets", sheets.settings | {"about": study.about}),
     shell:
         RUN_STEP
 
@@ -128,7 +125,7 @@ rule table_validation_scores:
     resources:
         **needs(),
     params:
-        **step("viscon.annotate.validation.returned:score_sheets", {"folder": sheets.folder, "about": study.about}),
+        **step("viscon.validation.sheet_scores:score_sheets", {"folder": sheets.folder, "about": study.about}),
     shell:
         RUN_STEP
 
@@ -148,7 +145,7 @@ rule table_literal_rules:
         **needs(mem_mb=2000),
     params:
         **step(
-            "viscon.annotate.validation.literal:count_differences",
+            "viscon.validation.literal_rules:count_differences",
             {"cells": literal_cells(corpora, annotation), "about": study.about},
         ),
     shell:

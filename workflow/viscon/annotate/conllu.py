@@ -1,52 +1,44 @@
 """Reads CoNLL-U treebanks."""
 
-import gzip
+import io
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
+
+import conllu
 
 from viscon.annotate.interface import Token
 from viscon.core.errors import UserError
+from viscon.io.input_file import InputFile
+from viscon.io.text import read_text, without_settings
 
-_COLUMNS = 10
+_AS_WRITTEN = {"feats": lambda cells, at: cells[at], "deps": lambda cells, at: None}
 
 
 def read_conllu(path: Path) -> Iterator[tuple[str, list[Token]]]:
-    """Each sentence's text and words. The file may be gzipped."""
-    text, words = "", list[Token]()
-    for number, line in enumerate(chain(_lines(path), [""]), 1):
-        if line.startswith("#"):
-            key, _, value = line[1:].partition("=")
-            if key.strip() == "text":
-                text = value.strip()
-        elif line.strip():
-            words.extend(_word(line, len(words) + 1, f"{path}, line {number}"))
-        elif words:
-            if any(word.head > len(words) for word in words):
-                raise UserError(
-                    f"{path}, sentence ending at line {number}: a HEAD is not one of its words. Correct it."
-                )
-            yield text or " ".join(word.text for word in words), words
-            text, words = "", []
-
-
-def _lines(path: Path) -> Iterator[str]:
+    """Each sentence's text and words, without multiword tokens and empty nodes. The file may be gzipped."""
+    with without_settings("Give a CoNLL-U file in UTF-8, plain or gzipped."):
+        text = read_text(InputFile.at(path))
+    stream = io.StringIO(text)
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as stream:
-            yield from (line.rstrip("\r\n") for line in stream)
-    except (OSError, EOFError, UnicodeDecodeError) as error:
-        raise UserError(f"{path} cannot be read ({error}). Give a CoNLL-U file in UTF-8, plain or gzipped.") from error
+        for sentence in conllu.parse_incr(stream, conllu.parser.DEFAULT_FIELDS, field_parsers=_AS_WRITTEN):
+            if words := [word for word in sentence if not isinstance(word["id"], tuple)]:
+                tokens = [_token(word, number, len(words)) for number, word in enumerate(words, 1)]
+                yield sentence.metadata.get("text") or " ".join(token.text for token in tokens), tokens
+    except conllu.exceptions.ParseException as error:
+        line = text.count("\n", 0, stream.tell() - 1) + 1
+        raise UserError(
+            f"{path}, sentence ending at line {line}: {str(error).rstrip('.')}. "
+            "Give a treebank with dependencies, in 10 columns separated by tabs."
+        ) from None
 
 
-def _word(line: str, expected_id: int, place: str) -> list[Token]:
-    """The line's word; none for a multiword token or an empty node."""
-    fields = line.split("\t")
-    if len(fields) != _COLUMNS:
-        raise UserError(f"{place}: found {len(fields)} columns. CoNLL-U has {_COLUMNS}, separated by tabs.")
-    id, text, lemma, upos, xpos, feats, head, deprel = fields[:8]
-    if "-" in id or "." in id:
-        return []
-    if id != str(expected_id) or not head.isdecimal():
-        raise UserError(f"{place}: ID must be {expected_id} and HEAD a number. Give a treebank with dependencies.")
-    upos, xpos, feats = ("" if value == "_" else value for value in (upos, xpos, feats))
-    return [Token(expected_id, text, text if lemma == "_" else lemma, upos, xpos, feats, int(head), deprel)]
+def _token(word: conllu.Token, number: int, count: int) -> Token:
+    if "misc" not in word:
+        raise conllu.exceptions.ParseException(f"word {number} has {len(word)} columns")
+    if word["id"] != number or word["head"] is None:
+        raise conllu.exceptions.ParseException(f"ID must be {number} and HEAD a number")
+    if not 0 <= word["head"] <= count:
+        raise conllu.exceptions.ParseException("a HEAD is not one of its words")
+    upos, xpos, feats = ("" if word[key] in ("_", None) else word[key] for key in ("upos", "xpos", "feats"))
+    lemma = word["form"] if word["lemma"] == "_" else word["lemma"]
+    return Token(number, word["form"], lemma, upos, xpos, feats, word["head"], word["deprel"])

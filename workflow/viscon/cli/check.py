@@ -124,7 +124,7 @@ def _captions(corpus: Corpus, files: pl.DataFrame | None, problems: list[str]) -
     names = [Path(path).name for path in files["path"]] if files is not None and corpus.picture_names else []
     options = Options(corpus.collection, picture_names=names, **settings["options"])
     try:
-        kept, dropped = read_captions(corpus.name, settings["format"], sources, options, settings.get("folders", ()))
+        kept, dropped = read_captions(corpus.name, corpus.format, sources, options, settings.get("folders", ()))
     except UserError as error:
         print(f"  {corpus.name}: cannot be read")
         problems.append(str(error))

@@ -1,4 +1,7 @@
-"""Turns a language, as people write it, into its ISO 639 code. Standard library only."""
+"""Turns a language, as people write it, into its ISO 639 code.
+
+Not langcodes: planning needs the same codes as the jobs, and runs in Snakemake's own Python, which lacks it.
+"""
 
 import re
 import unicodedata
@@ -54,8 +57,10 @@ def listed_code(word: str) -> str | None:
     return _CODES.get(word)
 
 
-def language_code(text: str) -> str:
-    """`en` for en, EN, en-US, eng or English. A code that is not listed here is kept."""
+def language_code(text: str, own: Mapping[str, str] | None = None) -> str:
+    """`en` for en, EN, en-US, eng or English. A code that is not listed here is kept. `own` is from own_spellings."""
+    if own and text.strip().lower() in own:
+        return own[text.strip().lower()]
     word = _VARIETY.sub("", unicodedata.normalize("NFKC", text[:100]).strip().lower().removesuffix("."))
     if word in _CODES:
         return _CODES[word]

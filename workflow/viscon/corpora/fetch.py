@@ -5,18 +5,18 @@ import hashlib
 import json
 import logging
 import shutil
-import tarfile
 import zipfile
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
 from viscon.core.errors import UserError
 from viscon.core.files import atomic, value_digest
 from viscon.core.progress import Progress
-from viscon.corpora.formats import is_archive
 from viscon.corpora.gallery import parse_gallery
-from viscon.corpora.transfer import transfer
+from viscon.io.archives import is_archive, open_archive
+from viscon.io.download import download
 
 Checksum = Sequence[str] | None  # kind and value
 
@@ -28,7 +28,8 @@ def fetch(link: Path, stored: str, url: str | None, checksum: Checksum, remedy: 
         if not _is_verified(file, checksum):
             file.parent.mkdir(parents=True, exist_ok=True)
             with _beside(file, "lock").open("w") as lock:
-                fcntl.flock(lock, fcntl.LOCK_EX)  # another study may want the same file
+                with suppress(OSError):  # some cluster file systems have no locks
+                    fcntl.flock(lock, fcntl.LOCK_EX)  # another study may want the same file
                 _provide(file, url, checksum, remedy, gallery)
     except OSError as error:
         raise UserError(
@@ -53,17 +54,17 @@ def _provide(file: Path, url: str | None, checksum: Checksum, remedy: str, galle
             if gallery:
                 _download_gallery(url, file)
             else:
-                _download(url, file, checksum)
+                _download_checked(url, file, checksum)
         except UserError as error:
             raise UserError(f"{error} {remedy}") from error
     _beside(file, "verified").write_text(_state(file, checksum))
 
 
-def _download(url: str, file: Path, checksum: Checksum) -> None:
+def _download_checked(url: str, file: Path, checksum: Checksum) -> None:
     part = _beside(file, "part")
     # A part from an earlier run may itself be the fault, so it earns a second try from the start.
     for _ in range(2 if part.exists() else 1):
-        transfer(url, part, verifiable=checksum is not None)
+        download(url, part, verifiable=checksum is not None)
         fault = _fault(part, file.name, checksum)
         if fault is None:
             part.replace(file)
@@ -76,8 +77,8 @@ def _download_gallery(url: str, file: Path) -> None:
     parts = _beside(file, "parts")
     parts.mkdir(exist_ok=True)
     (parts / "page").unlink(missing_ok=True)
-    _download(url, parts / "page", None)
-    addresses = sorted({address for address, _ in parse_gallery((parts / "page").read_text("utf-8", "replace"), url)})
+    _download_checked(url, parts / "page", None)
+    addresses = sorted({address for address, _ in parse_gallery((parts / "page").read_text("utf-8", "replace"))})
     if not addresses:
         raise UserError(f"{url} shows no pictures.")
     progress = Progress(len(addresses), "pictures")
@@ -87,7 +88,7 @@ def _download_gallery(url: str, file: Path) -> None:
             if urlsplit(picture_url).netloc != urlsplit(url).netloc:
                 raise UserError(f"{url} shows a picture from another site, {picture_url}.")
             if not saved.exists():
-                _download(picture_url, saved, None)
+                _download_checked(picture_url, saved, None)
             archive.write(saved, address.rpartition("/")[2])
             progress.advance()
     shutil.rmtree(parts)
@@ -96,19 +97,14 @@ def _download_gallery(url: str, file: Path) -> None:
 def _fault(path: Path, name: str, checksum: Checksum) -> str | None:
     if checksum is None:
         logging.info("%s has no published checksum; its SHA-256 is %s", name, _digest(path, "sha256"))
-        if is_archive(name) and not (zipfile.is_zipfile(path) or _is_tar(path)):
+        try:
+            with open_archive(path) if is_archive(name) else nullcontext():
+                return None if path.stat().st_size else "is empty"
+        except UserError:
             return "is not an archive (it may be an error page)"
-        return None if path.stat().st_size else "is empty"
     kind, expected = checksum
     found = _digest(path, kind)
     return None if found.startswith(expected) else f"has the wrong checksum ({kind} {found}, expected {expected})"
-
-
-def _is_tar(path: Path) -> bool:
-    try:
-        return tarfile.is_tarfile(path)
-    except EOFError:
-        return False
 
 
 def _digest(path: Path, kind: str) -> str:

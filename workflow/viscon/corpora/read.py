@@ -16,10 +16,10 @@ from viscon.core.cleaning import CONTROL, HALF_CHARACTER, clean
 from viscon.core.errors import UserError
 from viscon.core.ids import image_id
 from viscon.core.schemas import CAPTIONS, DROPPED, OBJECTS
-from viscon.corpora import limits
-from viscon.corpora.formats import OBJECT_FORMATS, Format, caption_format
-from viscon.corpora.members import open_members
-from viscon.corpora.records import ORIGINAL, TRANSLATED, Caption, Options
+from viscon.corpora.discovery import open_files
+from viscon.corpora.formats import Format
+from viscon.corpora.records import ORIGINAL, TRANSLATED, Options, RawCaption
+from viscon.io import limits
 
 
 def read_corpus(
@@ -29,7 +29,7 @@ def read_corpus(
     dropped: Path,
     corpus: str,
     collection: str,
-    format: str,
+    format: Mapping[str, Any],
     options: Mapping[str, Any],
     folders: Sequence[str] = (),
     picture_names: Sequence[Path] = (),
@@ -37,7 +37,7 @@ def read_corpus(
 ) -> None:
     names = [name for listing in picture_names for name in json.loads(listing.read_bytes())]
     settings = Options(collection, picture_names=names, **options)
-    kept, left_out = read_captions(corpus, format, sources, settings, folders)
+    kept, left_out = read_captions(corpus, Format(**format), sources, settings, folders)
     for origin, path in ((ORIGINAL, original), (TRANSLATED, translated)):
         CAPTIONS.write(kept.filter(pl.col("origin") == origin), path)
     DROPPED.write(left_out, dropped)
@@ -48,26 +48,30 @@ def read_corpus(
 
 
 def read_captions(
-    corpus: str, format: str, sources: Sequence[Path], options: Options, folders: Sequence[str] = ()
+    corpus: str, layout: Format, sources: Sequence[Path], options: Options, folders: Sequence[str] = ()
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The CAPTIONS and the DROPPED rows of a corpus. Neither depends on the order of its lines."""
-    layout = caption_format(format)
-    with open_members(sources, folders, layout) as members:
-        logging.info("reading %s", ", ".join([member.label for files in members.values() for member in files][:30]))
-        kept, dropped = _tabulate(corpus, reader_of(layout)(members, options), options)
+    with open_files(sources, folders, layout) as files:
+        logging.info("reading %s", ", ".join([file.label for role in files.values() for file in role][:30]))
+        kept, dropped = _tabulate(corpus, reader_of(layout)(files, options), options)
     if kept.is_empty():
         raise UserError(f"{', '.join(map(str, [*sources, *folders]))} holds no caption. Check `path` and `format`.")
     return kept.sort("caption_id"), dropped.sort("caption_id")
 
 
 def read_objects(
-    sources: Sequence[Path], out: Path, collection: str, format: str, folders: Sequence[str] = (), content: str = ""
+    sources: Sequence[Path],
+    out: Path,
+    collection: str,
+    format: Mapping[str, Any],
+    folders: Sequence[str] = (),
+    content: str = "",
 ) -> None:
-    layout = OBJECT_FORMATS[format]
+    layout = Format(**format)
     place = ", ".join(map(str, [*sources, *folders]))
     picture, name = cache(partial(_picture_id, collection, place=place)), cache(partial(clean, place=place))
-    with open_members(sources, folders, layout) as members:
-        boxes = reader_of(layout)(members, Options(collection))
+    with open_files(sources, folders, layout) as files:
+        boxes = reader_of(layout)(files, Options(collection))
         frame = OBJECTS.frame((collection, picture(box.picture), name(box.class_name), box.is_crowd) for box in boxes)
     if frame.is_empty():
         raise UserError(f"{place} holds no box. Check `path` and `format`.")
@@ -83,11 +87,10 @@ def _picture_id(collection: str, name: str, place: str) -> str:
 
 
 def reader_of(layout: Format) -> Any:
-    module, name = layout.reader.split(":")
-    return getattr(importlib.import_module(module), name)
+    return importlib.import_module(layout.module).read
 
 
-def _tabulate(corpus: str, captions: Iterable[Caption], options: Options) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _tabulate(corpus: str, captions: Iterable[RawCaption], options: Options) -> tuple[pl.DataFrame, pl.DataFrame]:
     collection = options.collection
     ids: dict[str, str] = {}
     kept, dropped = [], []

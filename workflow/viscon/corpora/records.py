@@ -24,7 +24,9 @@ class Options:
     picture_names: Sequence[str] = ()
 
 
-class Caption(NamedTuple):
+class RawCaption(NamedTuple):
+    """A caption as its file has it."""
+
     place: str  # file and line, for messages
     picture: str  # a file name or an id
     text: str

@@ -9,8 +9,8 @@ from viscon.core.cleaning import clean
 from viscon.core.errors import UserError
 from viscon.core.ids import image_id
 from viscon.core.schemas import SCENES
-from viscon.corpora.formats import caption_format
-from viscon.corpora.members import open_members
+from viscon.corpora.discovery import open_files
+from viscon.corpora.formats import Format
 from viscon.corpora.read import reader_of
 from viscon.corpora.records import Options
 
@@ -20,7 +20,7 @@ def read_scenes(
     out: Path,
     corpus: str,
     collection: str,
-    format: str,
+    format: Mapping[str, Any],
     options: Mapping[str, Any],
     folders: Sequence[str] = (),
     picture_names: Sequence[Path] = (),
@@ -28,10 +28,10 @@ def read_scenes(
 ) -> None:
     """Takes the arguments of `read_corpus`. It is enough that one of a picture's rows names its scene."""
     names = [name for listing in picture_names for name in json.loads(listing.read_bytes())]
-    layout = caption_format(format)
+    layout = Format(**format)
     scenes: dict[str, str] = {}
-    with open_members(sources, folders, layout) as members:
-        for caption in reader_of(layout)(members, Options(collection, picture_names=names, **options)):
+    with open_files(sources, folders, layout) as files:
+        for caption in reader_of(layout)(files, Options(collection, picture_names=names, **options)):
             picture, scene = image_id(collection, caption.picture), clean(caption.scene, caption.place)
             if scene and scenes.setdefault(picture, scene) != scene:
                 raise UserError(

@@ -6,26 +6,30 @@ from pathlib import Path, PurePosixPath
 
 from viscon.core.errors import UserError
 from viscon.core.ids import is_picture_name
-from viscon.corpora import limits
-from viscon.corpora.archives import Entry, open_archive, reading
+from viscon.io import limits
+from viscon.io.archives import open_archive
+from viscon.io.input_file import InputFile, reading
 
 
 def unpack_pictures(archive: Path, folder: Path, content: str = "") -> None:
-    """Write the archive's pictures, and nothing else, as plain files below `folder`."""
+    """Write the archive's pictures, and nothing else, as plain files below `folder`.
+
+    Not extractall: zipfile renames a name that leads out in silence, and tarfile's data filter lets links through.
+    """
     folder.mkdir()
     if (free := shutil.disk_usage(folder).free) < archive.stat().st_size:
         raise UserError(f"{archive} does not fit in the {free // limits.MB:,} MB that are free in {folder.parent}.")
     count = 0
     with open_archive(archive) as entries:
         for entry in entries:
-            name = PurePosixPath(entry.name)
+            name = PurePosixPath(entry.path)
             if name.is_absolute() or ".." in name.parts:
-                raise UserError(f"{archive} holds {entry.name!r}, which leads out of its folder. Get another copy.")
-            if not is_picture_name(entry.name):
+                raise UserError(f"{archive} holds {entry.path!r}, which leads out of its folder. Get another copy.")
+            if not is_picture_name(entry.path):
                 continue
             if entry.is_link:
-                raise UserError(f"{archive} holds {entry.name!r}, which is a link and not a file. Unpack it yourself.")
-            _write(entry, folder / name, archive)
+                raise UserError(f"{archive} holds {entry.path!r}, which is a link and not a file. Unpack it yourself.")
+            _write(entry, folder / name)
             count += 1
             if count % 10_000 == 0:
                 logging.info("%d pictures so far", count)
@@ -34,8 +38,8 @@ def unpack_pictures(archive: Path, folder: Path, content: str = "") -> None:
     logging.info("%d pictures from %s", count, archive)
 
 
-def _write(entry: Entry, target: Path, archive: Path) -> None:
-    with reading(f"{entry.name} in {archive}"), entry.open() as source:
+def _write(entry: InputFile, target: Path) -> None:
+    with reading(entry.label), entry.open() as source:
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
             with target.open("xb") as stream:
@@ -43,4 +47,4 @@ def _write(entry: Entry, target: Path, archive: Path) -> None:
         except OSError as error:
             if error.errno is None:  # a fault of the archive, not of the disk
                 raise
-            raise UserError(f"{entry.name!r} in {archive} cannot be written: {error.strerror}.") from error
+            raise UserError(f"{entry.label} cannot be written: {error.strerror}.") from error

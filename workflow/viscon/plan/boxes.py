@@ -6,8 +6,8 @@ from typing import Any
 
 from viscon.core.errors import UserError, unknown_name
 from viscon.core.files import value_digest
-from viscon.corpora.formats import OBJECT_FORMATS, is_archive
-from viscon.plan.catalogue import catalogue
+from viscon.io.archives import is_archive
+from viscon.plan.catalogue import catalogue, known_format
 from viscon.plan.locate import Located, listed_names
 from viscon.plan.sources import Reading, Sources
 
@@ -18,9 +18,8 @@ def configured_boxes(spec: Mapping[str, Any], sources: Sources) -> Reading:
         refusal = unknown_name("name", name, catalogue("objects"))
         raise UserError(f"objects: {refusal} Boxes of your own need `path` and `collection`.")
     format_name = spec.get("format") or entry.get("format", name if entry else "coco")
-    if format_name not in OBJECT_FORMATS:
-        raise UserError(f"The boxes '{name}': {unknown_name('format', format_name, OBJECT_FORMATS)}")
-    located = sources.files(f"The boxes '{name}'", spec, entry, OBJECT_FORMATS[format_name])
+    what = f"The boxes '{name}'"
+    located = sources.files(what, spec, entry, known_format("boxes", format_name, what))
     return _box_reading(name, spec.get("collection") or entry["collection"], format_name, located)
 
 
@@ -28,20 +27,21 @@ def published_boxes(name: str, corpus: Reading, is_local: bool, sources: Sources
     """The boxes that are published with a corpus, if its copy has them."""
     if not is_local:
         return configured_boxes({"name": name, "collection": corpus.collection}, sources)
-    files = []
+    format_name = catalogue("objects")[name].get("format", name)
+    format, files = known_format("boxes", format_name, name), []
     for source in map(Path, corpus.sources):
-        beside = source.with_name(source.name.replace("captions_", "instances_"))
+        beside = source.with_name(source.name.replace(*format.beside_captions))
         if str(source) in sources.absent:
             files.append(str(source))
         elif is_archive(source.name):
-            if any(OBJECT_FORMATS["coco"].select(listed_names(str(source)) or []).values()):
+            if any(format.select(listed_names(str(source)) or []).values()):
                 files.append(str(source))
         elif beside != source and beside.is_file():
             files.append(str(beside))
-    return _box_reading(name, corpus.collection, "coco", Located(files)) if files else None
+    return _box_reading(name, corpus.collection, format_name, Located(files)) if files else None
 
 
 def _box_reading(name: str, collection: str, format_name: str, located: Located) -> Reading:
     key = f"{name}-{value_digest([collection, format_name, located.files, located.folders])}"
-    module = OBJECT_FORMATS[format_name].reader.partition(":")[0]
-    return Reading(name, key, collection, located, {"format": format_name}, [module])
+    format = known_format("boxes", format_name, name)
+    return Reading(name, key, collection, located, format, {}, [format.module])

@@ -13,6 +13,7 @@ import yaml
 from viscon.core.errors import UserError, unknown_name
 from viscon.core.files import value_digest
 from viscon.core.locations import RESOURCES, home
+from viscon.corpora.formats import Format
 from viscon.plan.study import SHARED
 
 _CHECKSUMS = ("sha256", "sha1", "git_blob", "sha256_prefix", "md5_prefix")
@@ -27,6 +28,15 @@ def resource(name: str) -> dict[str, Any]:
 
 def catalogue(part: str) -> dict[str, dict[str, Any]]:
     return dict(resource("catalogue")[part])
+
+
+def known_format(kind: str, name: str, what: str) -> Format:
+    """A format of `captions` or `boxes`. `what` asks for it, and opens the message."""
+    formats = resource("formats")[kind]
+    entry = formats.get(".py" if name.endswith(".py") else name)
+    if entry is None:
+        raise UserError(f"{what}: {unknown_name('format', name, formats.keys() - {'.py'})}")
+    return Format(**entry)
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,10 @@ from viscon.core.errors import UserError, unknown_name
 from viscon.core.files import value_digest
 from viscon.core.ids import has_release_names
 from viscon.core.language_codes import language_code, own_spellings
-from viscon.corpora.formats import CAPTION_FORMATS, TRANSLATED, caption_format
+from viscon.corpora.formats import Format
+from viscon.corpora.records import TRANSLATED
 from viscon.plan.boxes import configured_boxes, published_boxes
-from viscon.plan.catalogue import catalogue
+from viscon.plan.catalogue import catalogue, known_format
 from viscon.plan.locate import Located
 from viscon.plan.pictures import PictureSource, picture_source
 from viscon.plan.sources import Reading, Sources
@@ -99,12 +100,9 @@ class CorporaPlan:
     def _corpus(self, spec: Mapping[str, Any]) -> Corpus:
         name, collection, entry = spec["name"], _collection(spec), _entry(spec)
         format_name = spec.get("format") or entry.get("format", name)
-        own_reader = format_name.endswith(".py")
-        if not own_reader and format_name not in CAPTION_FORMATS:
-            raise UserError(f"The corpus '{name}': {unknown_name('format', format_name, CAPTION_FORMATS)}")
-        is_table = own_reader or format_name == "table"
-        _check_options(spec, format_name, is_table)
-        format = caption_format(format_name)
+        format = known_format("captions", format_name, f"The corpus '{name}'")
+        is_table = format.is_table
+        _check_options(spec, format_name, format)
         located = self.sources.files(f"The corpus '{name}'", spec, entry, format)
         original, translated = self._languages(spec, entry or catalogue("corpora").get(format_name, {}), is_table)
 
@@ -114,8 +112,8 @@ class CorporaPlan:
             options["languages"] = original
         if is_table and self._own_languages:
             options["own_languages"] = self._own_languages
-        code: list[str | Path] = [format.reader.partition(":")[0]]
-        if own_reader:
+        code: list[str | Path] = [format.module]
+        if format_name.endswith(".py"):
             reader = self._study.data_path(format_name)
             if not reader.is_file():
                 raise UserError(f"The corpus '{name}': its reader {reader} does not exist. Correct `format`.")
@@ -130,7 +128,8 @@ class CorporaPlan:
             key=f"{name}-{value_digest([*identity, spec.get('shards')])}",
             collection=collection,
             located=located,
-            options={"corpus": name, "format": format_name, "options": options},
+            format=format,
+            options={"corpus": name, "options": options},
             code=code,
             synthetic=spec.get("synthetic", False) or entry.get("synthetic", False),
             size=size,
@@ -158,9 +157,7 @@ class CorporaPlan:
 
     def _codes(self, spec: Mapping[str, Any], languages: Iterable[str]) -> list[str]:
         try:
-            return list(
-                dict.fromkeys(self._own_languages.get(name.lower()) or language_code(name) for name in languages)
-            )
+            return list(dict.fromkeys(language_code(name, self._own_languages) for name in languages))
         except UserError as error:
             raise UserError(f"The corpus '{spec['name']}' in the config: {error}") from None
 
@@ -182,12 +179,11 @@ def _collection(spec: Mapping[str, Any]) -> str:
     return str(spec.get("collection") or catalogue("corpora").get(spec["name"], {}).get("collection", spec["name"]))
 
 
-def _check_options(spec: Mapping[str, Any], format_name: str, is_table: bool) -> None:
+def _check_options(spec: Mapping[str, Any], format_name: str, format: Format) -> None:
     if "language" in spec and "languages" in spec:
         raise UserError(f"The corpus '{spec['name']}' has both `language` and `languages`. Keep one.")
-    refused = [] if is_table else [*_TABLE_OPTIONS, *([] if format_name == "xm3600" else ["languages"])]
-    for key in refused:
-        if spec.get(key, {}) != {}:
+    for key in [] if format.is_table else [*_TABLE_OPTIONS, "languages"]:
+        if key not in format.settings and spec.get(key, {}) != {}:
             raise UserError(f"The corpus '{spec['name']}': `{key}` is for the format table, not {format_name}.")
 
 

@@ -11,11 +11,12 @@ from pathlib import Path
 
 from viscon.core.errors import UserError
 from viscon.core.ids import is_picture_name
-from viscon.corpora.formats import MAIN, SEARCH_DEPTH, TABLE_SUFFIXES, Format, is_archive, is_clutter
+from viscon.corpora.discovery import list_folder, search_folder
+from viscon.corpora.formats import MAIN, Format
+from viscon.io.archives import is_archive
 from viscon.plan.study import SHARED
 
 _WHOLE_BYTES = 2**27
-_PICTURES_SEEN = 200  # a folder with so many is a picture folder
 
 
 @dataclass(frozen=True)
@@ -103,53 +104,24 @@ def _with_companions(file: Path, format: Format) -> list[str]:
         return [str(file)]
     if format.root_level:
         return _in_folder(Path(os.path.normpath(file.joinpath(*[".."] * format.root_level))), format)
-    beside = _select(_candidates(file.parent, format, depth=0), format)
+    beside = search_folder(file.parent, format, depth=0)
     return [str(file), *(path for role, paths in beside.items() if role != MAIN for path in paths)]
 
 
 def _in_folder(folder: Path, format: Format, archive_names: Iterable[str] = ()) -> list[str]:
-    if not format.files:
-        tables = [path for path in _candidates(folder, format, depth=0) if path.lower().endswith(TABLE_SUFFIXES)]
+    if format.is_table:
+        tables = search_folder(folder, format, depth=0)[MAIN]
         if len(tables) != 1 or format.as_is:
             raise UserError(f"{folder} is a folder with {len(tables)} tables, but the path of one file is needed.")
         return tables
-    candidates = _candidates(folder, format, SEARCH_DEPTH)
-    selected = _select(candidates, format)
+    selected = search_folder(folder, format)
     if selected[MAIN]:
         return [path for paths in selected.values() for path in paths]
-    archives = [path for path in candidates if is_archive(path) and Path(path).parent == folder]
+    archives = list(filter(is_archive, list_folder(folder, format, depth=0)))
     known = [path for path in archives if Path(path).name in archive_names]
     if known or len(archives) == 1:
         return known or archives
-    raise UserError(f"{folder} holds no file named like {' or '.join(format.names())}.")
-
-
-def _select(paths: list[str], format: Format) -> dict[str, list[str]]:
-    # A pattern may name folders above the given one.
-    by_full_name = {os.path.abspath(path): path for path in paths}  # noqa: PTH100 (links must keep their names)
-    return {role: [by_full_name[name] for name in names] for role, names in format.select(by_full_name).items()}
-
-
-def _candidates(folder: Path, format: Format, depth: int) -> list[str]:
-    files: set[str] = set()
-    subfolders, pictures = [], 0
-    for entry in _entries(str(folder)):
-        if entry.name.startswith((".", "~$")) or is_clutter(f"{entry.name}/"):
-            continue
-        if is_picture_name(entry.name):
-            pictures += 1
-            if pictures > _PICTURES_SEEN:  # ask for the likely names instead of listing the rest
-                names = [pattern + end for pattern in format.patterns() for end in ("", ".gz")]
-                files.update(str(folder / name) for name in names if (folder / name).is_file())
-                subfolders += [folder / name for name in ("annotations", "data") if (folder / name).is_dir()]
-                break
-        elif entry.is_dir():
-            subfolders.append(folder / entry.name)
-        else:
-            files.add(entry.path.removeprefix("./"))
-    for subfolder in subfolders if depth else []:
-        files.update(_candidates(subfolder, format, depth - 1))
-    return sorted(files)
+    raise UserError(f"{folder} holds no file named like {format.names}.")
 
 
 def _entries(folder: str) -> Iterator[os.DirEntry[str]]:

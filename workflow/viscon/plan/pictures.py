@@ -13,7 +13,7 @@ from viscon.core.errors import UserError
 from viscon.core.files import value_digest
 from viscon.core.fingerprints import Listed, listing
 from viscon.core.ids import PICTURE_SUFFIXES, is_picture_name
-from viscon.corpora.formats import is_archive
+from viscon.io.archives import is_archive
 from viscon.plan.catalogue import catalogue
 from viscon.plan.locate import count_pictures
 from viscon.plan.sources import Sources

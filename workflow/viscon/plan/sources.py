@@ -1,7 +1,7 @@
 """Where the files of a study come from: downloads, unpacked archives, or nowhere yet."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ class Reading:
     key: str
     collection: str
     located: Located
+    format: Format
     options: dict[str, Any]
     code: list[str | Path]
 
@@ -29,8 +30,9 @@ class Reading:
         return self.located.files
 
     def settings(self) -> dict[str, Any]:
-        content = self.located.content
-        return {"collection": self.collection, "folders": self.located.folders, "content": content, **self.options}
+        """Of the registered formats only its own, so that a new one rereads nothing."""
+        files = {"folders": self.located.folders, "content": self.located.content}
+        return {"collection": self.collection, "format": asdict(self.format), **files, **self.options}
 
 
 class Sources:

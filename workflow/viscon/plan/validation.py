@@ -6,13 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from viscon.annotate.validation.gold import read_cases
 from viscon.core.errors import UserError, unknown_name
+from viscon.core.language_codes import language_code, own_spellings
 from viscon.plan.annotation import AnnotationPlan, Labeller
 from viscon.plan.corpora import CorporaPlan
 from viscon.plan.parsing import ParsingPlan
 from viscon.plan.session import planning
 from viscon.plan.study import Study
+from viscon.validation.gold_files import read_cases
 
 _SHEET_SUFFIXES = {".csv", ".tsv", ".xlsx"}
 _OTHER_SPREADSHEETS = {".xls", ".ods", ".numbers"}
@@ -32,9 +33,10 @@ class GoldPlan:
     def __init__(self, study: Study, parsing: ParsingPlan, annotation: AnnotationPlan) -> None:
         self._parsing, self._annotation = parsing, annotation
         self.folder = f"{study.dir}/gold/{{gold}}/{{language}}"
+        self._own_languages = own_spellings(study.config["languages"])
         self.files: dict[str, Gold] = {}
         for entry in study.config["gold"]:
-            gold = _gold(entry, study)
+            gold = _gold(entry, study, self._own_languages)
             if self.files.setdefault(gold.name, gold) is not gold:
                 raise UserError(f"gold: two files are named '{gold.name}'. Give each its own `name`.")
 
@@ -60,12 +62,15 @@ class GoldPlan:
             else []
         )
 
+    def reading(self, wildcards: Any) -> dict[str, Any]:
+        format = self.files[wildcards.gold].format
+        return {"format": format, "language": wildcards.language, "own_languages": self._own_languages}
+
     def settings(self, wildcards: Any) -> dict[str, Any]:
         labellers = self._labellers(wildcards.gold, wildcards.language)
         return {
             "name": wildcards.gold,
-            "format": self.files[wildcards.gold].format,
-            "language": wildcards.language,
+            **self.reading(wildcards),
             "parser": self._parsing.key(wildcards.language) if self.tokens(wildcards) else "none",
             "labellers": {name: labeller.settings for name, labeller in labellers.items()},
         }
@@ -104,19 +109,24 @@ class GoldPlan:
             supported = [name for name in annotation.known if annotation.supports(name, gold.language)]
             parsed = [name for name in supported if annotation.labeller(name, gold.language).method.parse]
             return [(gold.language, name) for name in parsed]
-        pairs = list(dict.fromkeys(case[:2] for case in read_cases(gold.path, gold.format, gold.language)))
+        cases = read_cases(gold.path, gold.format, gold.language, self._own_languages)
+        pairs = list(dict.fromkeys(case[:2] for case in cases))
         for _, property in pairs:
             if property not in annotation.known:
                 raise UserError(f"{gold.path}: {unknown_name('property', property, annotation.known)}")
         return pairs
 
 
-def _gold(entry: Mapping[str, Any], study: Study) -> Gold:
+def _gold(entry: Mapping[str, Any], study: Study, own_languages: Mapping[str, str]) -> Gold:
     path = study.data_path(entry["path"])
     format = entry.get("format", "conllu" if ".conllu" in path.suffixes else "table")
     if format in ("conllu", "recognizers") and "language" not in entry:
         raise UserError(f"gold: {path} does not say what language it is in. Add `language` to its entry.")
-    return Gold(entry["name"], path, format, entry.get("language"))
+    try:
+        language = language_code(entry["language"], own_languages) if "language" in entry else None
+    except UserError as error:
+        raise UserError(f"gold: the `language` of {path}: {error}") from None
+    return Gold(entry["name"], path, format, language)
 
 
 class SheetPlan:

@@ -1,0 +1,75 @@
+"""What the table reader is asked, what it gives, and the text of a typed cell."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from viscon.core.errors import UserError
+
+HEADER_ROWS = 50  # how far down a header may stand
+_EXACT_BELOW = 10**15  # spreadsheet programs keep 15 digits
+
+Row = tuple[int, list[Any]]  # its number in the file, and its cells
+
+
+@dataclass(frozen=True)
+class TableRequest:
+    """How to know a table's header, and the user's settings for an ambiguous file."""
+
+    is_header: Callable[[Sequence[str]], bool]
+    columns: str  # those of such a header, in words
+    remedy: str  # for a file that has none
+    encoding: str | None = None
+    delimiter: str | None = None
+    quoted: bool | None = None
+    sheet: str | None = None
+    has_settings: bool = True  # if not, the first fitting sheet is read, and each line of a TSV is a row
+
+    def no_header(self, label: str, first_line: str) -> UserError:
+        if not first_line.strip():
+            return UserError(f"{label} is empty. Check `path`.")
+        return UserError(
+            f"{label}, line 1: found no header with {self.columns}; it begins {first_line[:100]!r}. {self.remedy}"
+        )
+
+
+@dataclass(frozen=True)
+class InputTable:
+    label: str  # a row's place is this and its number
+    header_number: int
+    header: list[str]
+    rows: Iterable[Row]  # those below the header, to be gone through once
+    delimiter: str | None = None  # of a text file
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """A cell that is an error only if its column is used."""
+
+    cause: str
+
+    def __str__(self) -> str:
+        return f"(a cell that {self.cause})"
+
+
+def number_text(number: float, exact_below: int = _EXACT_BELOW) -> str | Unreadable:
+    if math.isnan(number):
+        return ""
+    if abs(number) >= exact_below:
+        return Unreadable(f"is the number {number:.6g}, which has lost digits")
+    return str(int(number)) if number.is_integer() else str(number)
+
+
+def cell_text(value: Any, column: str, place: str) -> str:
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, int | Decimal) and not isinstance(value, bool):
+        return str(value)
+    if isinstance(value, float):
+        return cell_text(number_text(value), column, place)
+    cause = value.cause if isinstance(value, Unreadable) else f"holds a {type(value).__name__} ({str(value)[:40]})"
+    raise UserError(f"{place}: the cell under '{column}' {cause}. Make the column text and enter the value again.")
