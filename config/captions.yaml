@@ -1,6 +1,6 @@
 # The paper's corpus analyses from captions and boxes alone: no picture, parser or GPU is needed.
-#   ./run --cores 2 --configfile config/captions.yaml
-# docs/reproduction.md has its results. Remove a `path` to have that corpus downloaded instead.
+#   viscon run --cores 2 --configfile config/captions.yaml
+# docs/findings.md has its results. Remove a `path` to have that corpus downloaded instead.
 study: captions
 data_dir: data
 corpora:

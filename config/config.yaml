@@ -1,4 +1,4 @@
-# The demo: drawn scenes with generated captions. All of it is synthetic; docs/demo.md says what is planted in it.
+# The demo: drawn scenes with generated captions. All of it is synthetic; docs/start.md says what is planted in it.
 # A config that names its own corpora takes nothing from this file. config/README.md lists every key.
 study: demo
 corpora:

@@ -1,5 +1,5 @@
 # Flickr8k's photographs, described in English, German and Chinese.
-#   ./run --cores 8 results/table4.csv --configfile config/flickr8k.yaml --config data_dir=FOLDER
+#   viscon run --cores 8 results/table4.csv --configfile config/flickr8k.yaml --config data_dir=FOLDER
 study: flickr8k
 data_dir: data
 corpora:

@@ -1,5 +1,5 @@
 # The whole paper: nine corpora, Stanza, four encoders.
-#   ./run --cores 8 --configfile config/paper.yaml
+#   viscon run --cores 8 --configfile config/paper.yaml
 # What has no `path` is downloaded. AIC-ICC and Flickr30k's pictures must be obtained by hand: the run stops before
 # its first job and says how. docs/corpora.md shows how to name copies that you already have.
 study: paper

@@ -1,5 +1,5 @@
 # The quickest real study in four languages: Crossmodal-3600. All of it downloads by itself, with no form to fill in.
-#   ./run --cores 8 --configfile config/xm3600.yaml
+#   viscon run --cores 8 --configfile config/xm3600.yaml
 study: xm3600
 corpora:
   - { name: xm3600, languages: [en, de, zh, ja] }

@@ -1,4 +1,4 @@
-"""The recipes of docs/extending.md and docs/validation.md in one real run, on French with its spaCy model."""
+"""The recipes of docs/properties.md and docs/languages.md in one real run, on French with its spaCy model."""
 
 import polars as pl
 import pytest

@@ -2,7 +2,7 @@ properties:
   properties:
     description: >-
       The properties to study: built-in names (num, neg, pass, tran, verb, quant, colour, spatial) and definitions of
-      your own (docs/extending.md).
+      your own (docs/properties.md).
     type: array
     minItems: 1
     default: [num, neg, pass, tran, verb]
@@ -77,7 +77,7 @@ properties:
           description: The file, from `data_dir` if the path is relative.
           type: string
         format:
-          description: Its format (docs/validation.md). Left out, it is `conllu` for a file so named, or else `table`.
+          description: Its format (docs/languages.md). Left out, it is `conllu` for a file so named, or else `table`.
           enum: [table, conllu, miltenburg, recognizers]
         language:
           description: The language of a `conllu` or `recognizers` file. Of a `table`, the only one to score.

@@ -27,7 +27,7 @@ properties:
         enum: [viscon, sklearn]
         default: viscon
       memory_mb:
-        description: The memory of a fit, beside its features (docs/svm.md).
+        description: The memory of a fit, beside its features (docs/cluster.md).
         type: integer
         minimum: 1
         default: 4000

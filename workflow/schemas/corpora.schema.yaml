@@ -18,7 +18,7 @@ properties:
           minItems: 1
           items: { type: string }
         format:
-          description: "`table` (docs/table-format.md), the name of a catalogue corpus with the same layout, or a Python file with your own reader."
+          description: "`table` (docs/data.md), the name of a catalogue corpus with the same layout, or a Python file with your own reader."
           type: string
         collection:
           description: The collection of pictures that it describes. By default the catalogue's, or else the corpus's name.

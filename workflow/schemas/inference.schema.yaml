@@ -1,6 +1,6 @@
 properties:
   inference:
-    description: How much refitting the statistics do. See docs/statistics.md.
+    description: How much refitting the statistics do. See docs/method.md.
     type: object
     additionalProperties: false
     default: {}

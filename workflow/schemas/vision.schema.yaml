@@ -2,7 +2,7 @@ properties:
   encoders:
     description: >-
       The networks that turn pictures into features. An entry is a built-in name (none, imagenet, moco, clip,
-      imagenet_a1) or a mapping with a name and one of `path`, `hf` and `timm`. See docs/encoders.md.
+      imagenet_a1) or a mapping with a name and one of `path`, `hf` and `timm`. See docs/pictures.md.
     type: array
     minItems: 1
     default: [none, imagenet_a1]

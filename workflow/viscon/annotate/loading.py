@@ -19,7 +19,7 @@ def load_annotator(
     """`module` is a module's name or a .py file; `lexicons` gives the path of each word list."""
     loaded = _run_file(Path(module)) if module.endswith(".py") else importlib.import_module(module)
     if not callable(getattr(loaded, "annotator", None)):
-        raise UserError(f"{module} has no function annotator(context). docs/extending.md has an example.")
+        raise UserError(f"{module} has no function annotator(context). docs/python.md has an example.")
     words = {name: read_lexicon(Path(path)) for name, path in lexicons.items()}
     annotate = loaded.annotator(Context(language, words, literal, options))
 

@@ -22,7 +22,7 @@ def own_property(entry: Mapping[str, Any]) -> Property:
     place = f"The property '{name}'"
     kinds = [kind for kind in _KINDS if kind in entry]
     if len(kinds) != 1:
-        raise UserError(f"{place} needs exactly one of {', '.join(_KINDS)}. docs/extending.md has examples.")
+        raise UserError(f"{place} needs exactly one of {', '.join(_KINDS)}. docs/properties.md has examples.")
     if name in _TAKEN:
         raise UserError(f"{place} has the name of a column of captions.parquet. Give it another.")
     if kinds != ["python"] and (misplaced := {"parse", "options"} & set(entry)):

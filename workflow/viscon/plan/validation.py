@@ -93,7 +93,7 @@ class GoldPlan:
         found: dict[tuple[str, str], list[str]] = {}
         with planning():
             if not self.files:
-                raise UserError("There is nothing to score against. List files under `gold` (docs/validation.md).")
+                raise UserError("There is nothing to score against. List files under `gold` (docs/languages.md).")
             for gold in self.files.values():
                 for language, property in self._pairs(gold):
                     found.setdefault((gold.name, language), []).append(property)

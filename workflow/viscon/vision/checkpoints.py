@@ -50,6 +50,6 @@ def load_backbone(network: torch.nn.Module, tensors: Tensors, path: Path, prefix
         if keys:
             raise UserError(
                 f"{path} does not fit this encoder. Backbone tensors {fault}: {len(keys)}, such as {prefix}{keys[0]}. "
-                "docs/encoders.md says which file each encoder takes."
+                "docs/pictures.md says which file each encoder takes."
             )
     network.load_state_dict(found, strict=False)

@@ -24,7 +24,7 @@ def load(weights: list[Path], device: torch.device) -> Encoder:
         raise
     except Exception as error:  # both libraries raise many kinds on a model that is not theirs or takes no pictures
         cause = f"{type(error).__name__}: {str(error).splitlines()[0] if str(error) else ''}"
-        raise UserError(f"The model in {folder} cannot serve as an encoder ({cause}). See docs/encoders.md.") from error
+        raise UserError(f"The model in {folder} cannot serve as an encoder ({cause}). See docs/pictures.md.") from error
     return encoder
 
 

@@ -1,4 +1,4 @@
-"""A property that the config defines by a pattern over the parse. docs/extending.md has the syntax."""
+"""A property that the config defines by a pattern over the parse. docs/properties.md has the syntax."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
