@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from viscon.classify.svm import cross_val_decision
-from viscon.core.errors import UserError
-from viscon.core.features import read_features
-from viscon.core.schemas import SAMPLE
+from viscon.io.features import read_features
+from viscon.io.schemas import SAMPLE
+from viscon.runtime.errors import UserError
 
 FOLDS = 5
 

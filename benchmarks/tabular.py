@@ -13,10 +13,17 @@ import numpy as np
 import polars as pl
 from isolation import in_fresh_process, peak_memory_mb
 
-from viscon.analysis import agreement, corpus_sizes, numeral_sets, objects, reliability, tables
+from viscon.analyses.agreement.compute import write_agreement
+from viscon.analyses.corpus_sizes.compute import count_corpora
+from viscon.analyses.mean_p.compute import average_shares
+from viscon.analyses.numeral_sets.compute import write_set
+from viscon.analyses.objects.compute import write_figure3, write_figure4
+from viscon.analyses.reliability.compute import write_reliability
+from viscon.analyses.sample_sizes.compute import gather_sizes
 from viscon.classify import pooling, samples
-from viscon.core.outputs import About
-from viscon.core.schemas import CAPTIONS, LABELS, MULTILINGUAL, OBJECTS, PICTURES
+from viscon.io.outputs import About
+from viscon.io.schemas import CAPTIONS, LABELS, MULTILINGUAL, OBJECTS, PICTURES
+from viscon.report.tables import TableFiles
 
 # 400,000 pictures with five captions in each of their languages: 3 million captions.
 _COLLECTIONS = {"shared": (100_000, ["en", "de", "ja"]), "single": (300_000, ["zh"])}
@@ -58,24 +65,25 @@ def _steps(folder: Path) -> Iterator[Callable[[], None]]:
     captions, indexes, boxes, out = folder / "captions", [folder / "index"], [folder / "boxes"], folder / "out"
     names = list(_RATES)
     labels = {name: [folder / f"{name}-{language}" for language in _LANGUAGES] for name in names}
-    shares, sizes = ([folder / f"{kind}-{name}" for name in names] for kind in ("shares", "sizes"))
+    shares, sizes = ({name: folder / f"{kind}-{name}" for name in names} for kind in ("shares", "sizes"))
     supported = dict.fromkeys(names, _LANGUAGES)
 
     yield partial(pooling.pool_captions, corpora, captions, out)
-    for name, share, size in zip(names, shares, sizes, strict=True):
+    for name, share in shares.items():
         yield partial(pooling.write_shares, captions, labels[name], share)
-        yield partial(samples.count_samples, share, indexes, size, list(_COLLECTIONS), 0, "collection")
+        yield partial(samples.count_samples, share, indexes, sizes[name], list(_COLLECTIONS), 0, "collection")
         for language in [*_LANGUAGES, MULTILINGUAL]:
             yield partial(samples.write_sample, share, indexes, out, folder / "size", language, 0, "collection")
-    yield partial(corpus_sizes.write_table1, corpora, captions, out, _ABOUT)
-    yield partial(tables.table2, captions, shares, out, out, out, supported, _ABOUT)
-    yield partial(tables.table3, captions, sizes, out, out, out, supported, _ABOUT)
-    yield partial(agreement.write_agreement, shares, out, names, 0, _ABOUT)
-    yield partial(reliability.write_reliability, shares, out, names, 0, _ABOUT)
-    yield partial(objects.write_figure3, shares[:1], boxes, out, names[:1], 2, 20, _ABOUT)
-    yield partial(objects.write_figure4, shares[:2], boxes, out, names[:2], 100, 0, _ABOUT)
+    files: TableFiles = {"csv": out, "data": out, "md": out, "tex": out}
+    yield partial(count_corpora, corpora, captions, files, _ABOUT)
+    yield partial(average_shares, captions, shares, supported, files, _ABOUT)
+    yield partial(gather_sizes, captions, sizes, supported, files, _ABOUT)
+    yield partial(write_agreement, shares, 0, files, _ABOUT)
+    yield partial(write_reliability, shares, 0, files, _ABOUT)
+    yield partial(write_figure3, {"num": shares["num"]}, boxes, files, 2, 20, _ABOUT)
+    yield partial(write_figure4, {name: shares[name] for name in names[:2]}, boxes, files, 100, 0, _ABOUT)
     for kind in ("always", "disagree"):
-        yield partial(numeral_sets.write_set, shares[0], captions, labels["num"], out, out, kind, 0, _ABOUT)
+        yield partial(write_set, shares["num"], captions, labels["num"], files, out, kind, 0, _ABOUT)
 
 
 def _write_inputs(folder: Path, scale: float) -> int:

@@ -3,21 +3,15 @@
 from functools import cache
 
 from viscon.annotate.texts import label_texts
-from viscon.plan.annotation import AnnotationPlan
-from viscon.plan.corpora import CorporaPlan
-from viscon.plan.parsing import ParsingPlan
-from viscon.plan.study import Study
+from viscon.plan.plan import Plan
 
 
-def plans(**config):
-    study = Study({"corpora": [{"name": "demo"}], **config})
-    corpora = CorporaPlan(study)
-    parsing = ParsingPlan(study, corpora)
-    return study, corpora, parsing, AnnotationPlan(study, corpora, parsing)
+def plan_of(**config):
+    return Plan({"corpora": [{"name": "demo"}], **config})
 
 
 def planned(**config):
-    return plans(**config)[-1]
+    return plan_of(**config).annotation
 
 
 def labelling(labeller):

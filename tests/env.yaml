@@ -9,7 +9,6 @@ dependencies:
   - hypothesis=6.170.1
   - jieba=0.42.1
   - jinja2=3.1.6
-  - jsonschema=4.26.0
   - matplotlib-base=3.11.2
   - numba=0.68.0
   - numpy=2.4.6
@@ -18,6 +17,7 @@ dependencies:
   - pillow=12.3.0
   - pip=26.2.1
   - polars=1.44.2
+  - pydantic=2.14.1
   - pytest=9.1.1
   - python=3.11
   - pytorch-cpu=2.13.0
@@ -48,5 +48,4 @@ dependencies:
       - snakefmt==2.1.0
       - text2num==3.1.0
       - types-PyYAML==6.0.12.20261223
-      - types-jsonschema==4.26.0.20261006
       - types-requests==2.33.0.20261030

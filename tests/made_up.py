@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from viscon.core.schemas import CAPTIONS, LABELS, OBJECTS, SHARES
-from viscon.core.shares import image_shares
+from viscon.classify.shares import image_shares
+from viscon.io.schemas import CAPTIONS, LABELS, OBJECTS, SHARES
 
 ABOUT = {"study": "test", "corpora": ["mine"], "synthetic": False}
 HOSTILE = ["<script>alert(1)</script>", "$x_1$ and $\\nosuch{$", "=1+1", "a | b & 100% #1"]
@@ -47,3 +47,8 @@ def write_labelled(folder, rows):
         "labels": [folder / "labels.parquet"],
         "shares": folder / "shares.parquet",
     }
+
+
+def table_files(folder, typeset=False):
+    """The `out` of an analysis's table."""
+    return {kind: folder / f"out.{kind}" for kind in ["csv", "data", *(["md", "tex"] if typeset else [])]}

@@ -4,9 +4,8 @@ import polars as pl
 import pytest
 from scipy.stats import binomtest
 
-from annotators import planned, plans
-from viscon.core.errors import UserError
-from viscon.plan.validation import GoldPlan
+from annotators import plan_of, planned
+from viscon.runtime.errors import UserError
 from viscon.validation.gold_files import read_cases
 from viscon.validation.gold_scores import compare, write_scores
 from viscon.validation.metrics import bootstrap_f1, score, wilson
@@ -63,8 +62,7 @@ def test_each_line_of_a_gold_tsv_is_a_row(tmp_path):
 def test_gold_languages_are_spelled_as_in_a_corpus(tmp_path, language, codes):
     (tmp_path / "g.tsv").write_text(HEADER + "en-US\tneg\tyes\tNo hat\nBasque\tneg\tyes\tEz\n")
     gold = [{"name": "g", "path": str(tmp_path / "g.tsv"), **language}]
-    study, _, parsing, annotation = plans(gold=gold, languages={"eu": {"name": "Basque"}})
-    plan = GoldPlan(study, parsing, annotation)
+    plan = plan_of(gold=gold, languages={"eu": {"name": "Basque"}}).gold
     scored = [path.split("/")[-2] for path in plan.comparisons]
     assert scored + [row["language"] for row in plan.unsupported] == codes
 
@@ -88,8 +86,7 @@ def test_bad_gold_file_is_explained(tmp_path, text, message):
 
 
 def test_gold_file_is_needed_only_for_its_scores(tmp_path, capsys):
-    study, _, parsing, annotation = plans(gold=[{"name": "g", "path": str(tmp_path / "absent.tsv")}])
-    plan = GoldPlan(study, parsing, annotation)
+    plan = plan_of(gold=[{"name": "g", "path": str(tmp_path / "absent.tsv")}]).gold
     with pytest.raises(SystemExit):
         _ = plan.comparisons
     assert "there is no file" in capsys.readouterr().err

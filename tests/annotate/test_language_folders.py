@@ -13,10 +13,10 @@ from small_study import copy_workflow
 from viscon.annotate import lang
 from viscon.annotate.languages import builtin_languages
 from viscon.annotate.texts import label_texts
-from viscon.core.errors import UserError
-from viscon.core.locations import RESOURCES
 from viscon.plan import annotation
 from viscon.plan.code import code_files
+from viscon.runtime.errors import UserError
+from viscon.runtime.locations import RESOURCES
 from workflows import ROOT
 
 TOY = {
@@ -32,12 +32,13 @@ TOY = {
 }
 USE_THE_TOY = """
 import json
-from annotators import plans
+from annotators import plan_of
 from viscon.annotate.texts import label_texts
 from viscon.annotate.tokens import universal_tokens
-from viscon.core.names import language_name
+from viscon.report.names import language_name
 
-_, corpora, parsing, plan = plans(corpora=[{"name": "own", "format": "table", "path": "captions.csv"}])
+whole = plan_of(corpora=[{"name": "own", "format": "table", "path": "captions.csv"}])
+corpora, parsing, plan = whole.corpora, whole.parsing, whole.annotation
 tree = universal_tokens("spacy", "tok", "ud", ["x"], ["x"], ["NOUN"], [""], [""], [0], ["root"])
 labels = {
     name: [label.value for label in label_texts(plan.labeller(name, "tok"), ["janala", "kalatotan"], [tree, tree])]

@@ -6,8 +6,8 @@ import polars as pl
 import pytest
 from openpyxl import load_workbook
 
-from viscon.core.errors import UserError
-from viscon.core.schemas import CAPTIONS, LABELS
+from viscon.io.schemas import CAPTIONS, LABELS
+from viscon.runtime.errors import UserError
 from viscon.validation.sheet_export import export_sheets
 from viscon.validation.sheet_scores import score_sheets
 
@@ -21,9 +21,8 @@ def export(folder, texts=TEXTS, draw=1):
     rows = [{"caption_id": i, "caption": text} for i, text in zip(ids, texts, strict=True)]
     CAPTIONS.write(CAPTIONS.frame(rows), folder / "c.parquet")
     LABELS.write(LABELS.frame((i, y, [], []) for i, y in zip(ids, texts.values(), strict=True)), folder / "l.parquet")
-    sheets = [{"language": "zh", "property": "num", "statement": "Has a numeral.", "n_files": 1}]
-    files = [folder / "c.parquet"], [folder / "l.parquet"], folder / "index.csv"
-    export_sheets(*files, sheets, str(folder / "sheets"), 50, draw, 0, ABOUT)
+    files = [folder / "c.parquet"], {"num": {"zh": [folder / "l.parquet"]}}, folder / "index.csv"
+    export_sheets(*files, {"num": "Has a numeral."}, str(folder / "sheets"), 50, draw, 0, ABOUT)
     return Path(pl.read_csv(folder / "index.csv")["sheet"][0])
 
 

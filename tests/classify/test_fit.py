@@ -5,7 +5,7 @@ import pytest
 from sklearn.svm import SVC
 
 from viscon.classify.fit import fit_cell
-from viscon.core.schemas import FEATURE_IDS, PREDICTIONS, SAMPLE
+from viscon.io.schemas import FEATURE_IDS, PREDICTIONS, SAMPLE
 
 
 @pytest.mark.parametrize("engine", ["viscon", "sklearn"])

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from viscon.classify.pooling import pool_captions
 from viscon.classify.sampling import cut_point, draw_sample, fold_of
-from viscon.core.folds import too_small
-from viscon.core.schemas import CAPTIONS, DROPPED, LABELS
-from viscon.core.shares import image_shares
+from viscon.classify.shares import image_shares
+from viscon.domain.folds import too_small
+from viscon.io.schemas import CAPTIONS, DROPPED, LABELS
 
 
 def shares(p, collection="c"):

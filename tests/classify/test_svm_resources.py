@@ -11,8 +11,8 @@ import sklearn.svm
 import torch
 
 from viscon.classify.svm import ENGINES, SharedSVM, _engine, _limits, _sklearn, _smo, _solver, cross_val_decision
-from viscon.core.errors import UserError
-from viscon.core.locations import PACKAGE
+from viscon.runtime.errors import UserError
+from viscon.runtime.locations import PACKAGE
 
 X = np.random.default_rng(0).standard_normal((500, 4)).astype(np.float32)
 Y = np.where(X[:, 0] * X[:, 1] > 0, 1, -1)

@@ -5,10 +5,9 @@ import pytest
 import yaml
 
 import miniatures
-from viscon.core.locations import home
-from viscon.core.schemas import CAPTIONS, OBJECTS
-from viscon.plan.corpora import CorporaPlan
-from viscon.plan.study import Study
+from viscon.io.schemas import CAPTIONS, OBJECTS
+from viscon.plan.plan import Plan
+from viscon.runtime.locations import home
 from workflows import ROOT, run_workflow
 
 
@@ -40,7 +39,7 @@ def test_from_a_server_to_tables_and_folders(tmp_path, server, own_downloads):
     server.faults["/xm3600_pictures"] = ["cut"]
     config = {"corpora": [{"name": "coco"}, {"name": "xm3600"}], "images": [{"collection": "xm3600"}]}
     config["downloads"] = downloads
-    plan = CorporaPlan(Study(config))
+    plan = Plan(config).corpora
     targets = [plan.corpora[1].captions(), plan.objects["coco"], *plan.pictures[0].folders]
     folder = tmp_path / "a stüdy"
     folder.mkdir()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from viscon.core.schemas import OBJECTS
+from viscon.io.schemas import OBJECTS
 from workflows import ROOT
 
 BOXES = 605_000  # about as many as COCO's train2014 has

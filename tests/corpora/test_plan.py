@@ -7,15 +7,14 @@ import yaml
 
 import miniatures
 from miniatures import pack
-from viscon.core.errors import UserError
-from viscon.core.fingerprints import listing
-from viscon.core.locations import home
+from viscon.io.fingerprints import listing
 from viscon.plan import pictures
 from viscon.plan.catalogue import catalogue, known_downloads, known_format, resource
 from viscon.plan.code import code_files
-from viscon.plan.corpora import CorporaPlan
+from viscon.plan.plan import Plan
 from viscon.plan.preflight import check_sources
-from viscon.plan.study import Study
+from viscon.runtime.errors import UserError
+from viscon.runtime.locations import home
 from workflows import ROOT
 
 TABLE = {"name": "mine", "format": "table", "path": "mine.csv"}
@@ -28,7 +27,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def plan(*corpora, **config):
-    return CorporaPlan(Study({"corpora": list(corpora), **config}))
+    return Plan({"corpora": list(corpora), **config}).corpora
 
 
 def test_the_catalogue_is_complete():
@@ -57,7 +56,7 @@ def test_a_corpus_depends_on_no_other_format_or_reader(monkeypatch):
 
 
 def test_the_papers_study():
-    paper = CorporaPlan(Study(yaml.safe_load((ROOT / "config/paper.yaml").read_text())))
+    paper = Plan(yaml.safe_load((ROOT / "config/paper.yaml").read_text())).corpora
     assert len(paper.corpora) == 9
     assert paper.languages == ["en", "de", "zh", "ja"]
     assert [each.name for each in paper.corpora if each.languages("translated")] == ["multi30k", "flickr8kcn", "cococn"]

@@ -7,14 +7,13 @@ import pytest
 
 import miniatures
 from miniatures import pack
-from viscon.core.errors import UserError
-from viscon.core.ids import image_id, is_picture_name
-from viscon.core.schemas import CAPTIONS, DROPPED, OBJECTS
 from viscon.corpora.read import read_corpus, read_objects
+from viscon.domain.ids import image_id, is_picture_name
 from viscon.io import input_file
+from viscon.io.schemas import CAPTIONS, DROPPED, OBJECTS
 from viscon.plan.catalogue import catalogue
-from viscon.plan.corpora import CorporaPlan
-from viscon.plan.study import Study
+from viscon.plan.plan import Plan
+from viscon.runtime.errors import UserError
 
 # Originals and translations in each miniature.
 COUNTS = {
@@ -38,7 +37,7 @@ def run(tmp_path):
 
     def run(name, path, **spec):
         paths = [str(each) for each in path] if isinstance(path, list) else str(path)
-        plan = CorporaPlan(Study({"corpora": [{"name": name, "path": paths, **spec}]}))
+        plan = Plan({"corpora": [{"name": name, "path": paths, **spec}]}).corpora
         assert not plan.sources.absent
         (corpus,) = plan.corpora
         outputs = [tmp_path / f"{kind}.parquet" for kind in ("original", "translated", "dropped")]
@@ -50,7 +49,7 @@ def run(tmp_path):
 
 def boxes(folder, collection, /, **spec):
     corpus = {"name": "mine", "format": "table", "path": "unused.csv", "collection": collection}
-    plan = CorporaPlan(Study({"corpora": [corpus], "objects": [{**spec, "path": str(spec["path"])}]}))
+    plan = Plan({"corpora": [corpus], "objects": [{**spec, "path": str(spec["path"])}]}).corpora
     job = plan.boxes(plan.objects[collection].rpartition("/")[2].removesuffix(".parquet"))
     read_objects([folder / source for source in job.sources], folder / "boxes.parquet", **job.settings())
     return OBJECTS.read(folder / "boxes.parquet")

@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 
 from miniatures import pack
-from viscon.core.errors import UserError
+from viscon.runtime.errors import UserError
 
 HEADER = ("image_id", "language", "caption")
 ROWS = [

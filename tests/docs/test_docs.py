@@ -4,7 +4,8 @@ import re
 import pytest
 import yaml
 
-from viscon.plan.config import schema, validated
+from viscon.plan.analyses import known_analyses
+from viscon.plan.config.model import complete_config, validated
 from workflows import ROOT
 
 REFERENCE_HEADING = "## Keys\n"
@@ -13,27 +14,47 @@ SOURCE_FOLDERS = ["benchmarks", "config", "envs", "profiles", "resources", "test
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
-def reference_rows(rules, prefix=""):
+def alternatives(rule, schema):
+    if "$ref" in rule:
+        return [schema["$defs"][rule["$ref"].rpartition("/")[2]]]
+    choices = rule.get("anyOf") or rule.get("oneOf")
+    return [found for choice in choices for found in alternatives(choice, schema)] if choices else [rule]
+
+
+def reference_rows(rules, schema, prefix=""):
     for key, rule in rules.get("properties", {}).items():
-        default = rule.get("default", {})
-        shown = "" if default == {} else f"`{str(default).lower() if isinstance(default, bool) else default}`"
-        kinds = rule.get("type", [])
-        values = [f"`{value}`" for value in rule.get("enum", [])] or ([kinds] if isinstance(kinds, str) else kinds)
-        meaning = " ".join(rule["description"].split()).replace("|", r"\|")
-        yield f"| `{prefix}{key}` | {', '.join(values)} | {shown.replace(chr(39), '')} | {meaning} |"
-        yield from reference_rows(rule, f"{prefix}{key}.")
-        for inner, mark in [("items", "[]."), ("additionalProperties", ".NAME.")]:
-            if isinstance(rule.get(inner), dict):
-                yield from reference_rows(rule[inner], f"{prefix}{key}{mark}")
+        default = rule.get("default")
+        default = str(default).lower() if isinstance(default, bool) else default
+        shown = "" if default is None or isinstance(default, dict) else f"`{default}`".replace("'", "")
+        forms = [form for form in alternatives(rule, schema) if form.get("type") != "null"]
+        values = [f"`{value}`" for form in forms for value in form.get("enum", [])] or [f["type"] for f in forms]
+        meaning = rule["description"].replace("|", r"\|")
+        yield f"| `{prefix}{key}` | {', '.join(values)} | {shown} | {meaning} |"
+        for form in forms:
+            yield from reference_rows(form, schema, f"{prefix}{key}.")
+            for inner, mark in [("items", "[]."), ("additionalProperties", ".NAME.")]:
+                for item in alternatives(form[inner], schema) if isinstance(form.get(inner), dict) else []:
+                    yield from reference_rows(item, schema, f"{prefix}{key}{mark}")
 
 
-def test_the_config_reference_is_in_step_with_the_schema():
-    page = ROOT / "config/README.md"
-    rows = ["| Key | Values | Default | Meaning |", "|---|---|---|---|", *reference_rows(schema())]
-    expected = page.read_text().partition(REFERENCE_HEADING)[0] + REFERENCE_HEADING + "\n" + "\n".join(rows) + "\n"
+def hold(page, expected):
     if os.environ.get("VISCON_UPDATE_DOCS"):
         page.write_text(expected)
     assert page.read_text() == expected, "Run: VISCON_UPDATE_DOCS=1 tests/run tests/docs"
+
+
+def test_the_config_reference_is_in_step_with_the_keys():
+    page, schema = ROOT / "config/README.md", complete_config().model_json_schema()
+    rows = ["| Key | Values | Default | Meaning |", "|---|---|---|---|", *reference_rows(schema, schema)]
+    hold(page, page.read_text().partition(REFERENCE_HEADING)[0] + REFERENCE_HEADING + "\n" + "\n".join(rows) + "\n")
+
+
+def test_the_outputs_reference_is_in_step_with_the_analyses():
+    page = ROOT / "docs/outputs.md"
+    before, _, after = re.split(r"<!-- /?analyses -->\n", page.read_text())
+    folders = dict.fromkeys(kind.folder() for kind in known_analyses())
+    entries = "\n".join((folder / "reference.md").read_text() for folder in folders)
+    hold(page, f"{before}<!-- analyses -->\n\n{entries}\n<!-- /analyses -->\n{after}")
 
 
 @each_page

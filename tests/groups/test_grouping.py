@@ -5,25 +5,25 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from made_up import ABOUT
-from viscon.analysis.reading import read_csv
-from viscon.analysis.report.statistic_grids import picture_groups
-from viscon.classify.inference.intervals import accuracy, difference
-from viscon.classify.inference.permutations import outcomes, shuffled_labels
-from viscon.classify.inference.refits import Refitter
-from viscon.classify.inference.sequential import first_round
-from viscon.classify.inference.subsamples import exchangeable
-from viscon.classify.mlp import _split
+from made_up import ABOUT, table_files
+from viscon.analyses.mlp.networks import _split
+from viscon.analyses.picture_groups.compute import lay_out, list_groups
+from viscon.analyses.significance.permutations import outcomes, shuffled_labels
+from viscon.classify.intervals import accuracy, difference
+from viscon.classify.refits import Refitter
 from viscon.classify.sampling import draw_sample, fold_of
-from viscon.core.errors import UserError
-from viscon.core.files import file_digest
-from viscon.core.folds import with_groups
-from viscon.core.schemas import CAPTIONS, GROUPS, PICTURES, SCENES
+from viscon.classify.subsamples import exchangeable
 from viscon.corpora.columns import find_columns
 from viscon.corpora.scenes import read_scenes
+from viscon.domain.folds import with_groups
 from viscon.groups.grouping import group_pictures
-from viscon.groups.steps import find_near_copies, list_groups, write_groups
+from viscon.groups.steps import find_near_copies, write_groups
+from viscon.io.files import file_digest
+from viscon.io.schemas import CAPTIONS, GROUPS, PICTURES, SCENES
 from viscon.plan.catalogue import known_format
+from viscon.report.tables import read_table
+from viscon.runtime.errors import UserError
+from viscon.statistics.sequential import first_round
 
 NONE = SCENES.frame()
 
@@ -71,8 +71,8 @@ def test_copies_of_50_scenes_with_a_coin_toss_each_are_no_finding(tmp_path):
     assert estimate.low < 50 < estimate.high
     assert first_round(outcomes(Refitter(), embedding, exchangeable(sample, 0), 0)).p_value > 0.05
 
-    list_groups(tmp_path / "groups", ABOUT, tmp_path / "groups.csv")
-    _, shown = picture_groups(read_csv(tmp_path / "groups.csv"))
+    list_groups(tmp_path / "groups", table_files(tmp_path), ABOUT)
+    shown = lay_out(read_table(tmp_path / "out.data"))[0].rows
     assert shown[0] == ["0-0, 0-1, 0-2, 0-3", "4", "near-copies", ""]
     assert shown[-1][:2] == ["Further groups: 40", "160"]
 
@@ -111,8 +111,8 @@ def test_a_giant_group_is_refused_and_a_large_one_noted_with_the_remedy(tmp_path
     with pytest.raises(UserError, match=r"30 of the 100 pictures, such as 000, 001, 002, .* `near_copies: false`"):
         group_pictures(pictures_in([100]), copies, NONE, 0)
     GROUPS.write(group_pictures(pictures_in([200]), copies, NONE, 0), tmp_path / "groups")
-    list_groups(tmp_path / "groups", ABOUT, tmp_path / "groups.csv")
-    assert "`near_copies: false`" in picture_groups(read_csv(tmp_path / "groups.csv"))[1][0][-1]
+    list_groups(tmp_path / "groups", table_files(tmp_path), ABOUT)
+    assert "`near_copies: false`" in lay_out(read_table(tmp_path / "out.data"))[0].rows[0][-1]
     conditions = pictures_in([50, 50])
     with pytest.raises(UserError, match=r"`columns.scene` puts all pictures into 2 groups"):
         group_pictures(conditions, NONE, conditions, 0)

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from viscon.core.pictures import open_picture
 from viscon.demo.scenes import draw, random_scene
 from viscon.groups import search
 from viscon.groups.near_copies import near_copy_groups
 from viscon.groups.thumbnails import thumbnail
+from viscon.io.pictures import open_picture
 
 
 def landscape(number):

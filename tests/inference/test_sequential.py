@@ -5,7 +5,7 @@ from itertools import chain, repeat
 import numpy as np
 import pytest
 
-from viscon.classify.inference.sequential import Tally, adjusted, first_round, settled
+from viscon.statistics.sequential import Tally, adjusted, first_round, settled
 
 
 def stream(random, q):

@@ -4,17 +4,17 @@ import numpy as np
 import polars as pl
 import pytest
 
-from viscon.classify.inference.cells import Cell
-from viscon.classify.inference.intervals import accuracy, difference
-from viscon.classify.inference.learning_curves import curve
-from viscon.classify.inference.permutations import outcomes
-from viscon.classify.inference.refits import Refitter, with_decisions
-from viscon.classify.inference.sequential import adjusted, first_round, settled
-from viscon.classify.inference.subsamples import exchangeable
+from viscon.analyses.learning_curves.compute import curve
+from viscon.analyses.significance.permutations import outcomes
+from viscon.classify.fitted import FittedCell
+from viscon.classify.intervals import accuracy, difference
+from viscon.classify.refits import Refitter, with_decisions
 from viscon.classify.sampling import draw_sample
-from viscon.core.folds import too_small, with_groups
-from viscon.core.schemas import SCENES
+from viscon.classify.subsamples import exchangeable
+from viscon.domain.folds import too_small, with_groups
 from viscon.groups.grouping import group_pictures
+from viscon.io.schemas import SCENES
+from viscon.statistics.sequential import adjusted, first_round, settled
 
 pytestmark = pytest.mark.slow
 
@@ -96,7 +96,9 @@ def test_intervals_cover_the_expected_transfer_from_a_small_sample():
 
 def test_intervals_cover_a_point_of_the_learning_curve():
     random = np.random.default_rng(4)
-    points = (next(curve(REFITTER, Cell({}, SAMPLE, embedding(SAMPLE, random, 1)), 50, 0)) for _ in range(DATA_SETS))
+    points = (
+        next(curve(REFITTER, FittedCell({}, SAMPLE, embedding(SAMPLE, random, 1)), 50, 0)) for _ in range(DATA_SETS)
+    )
     assert_covered("curve at 50 images", [(point["accuracy"], point["ci_low"], point["ci_high"]) for point in points])
 
 

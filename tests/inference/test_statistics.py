@@ -6,28 +6,45 @@ import pytest
 from PIL import Image
 from sklearn.svm import SVC
 
-from viscon.analysis.reading import read_csv
-from viscon.analysis.report import statistic_grids
-from viscon.classify import mlp
-from viscon.classify.inference import baselines, colour, significance
-from viscon.classify.inference.cells import read_cell
-from viscon.classify.inference.intervals import accuracy, difference, mean_accuracy
-from viscon.classify.inference.learning_curves import trace_curves
-from viscon.classify.inference.networks import fit_networks
-from viscon.classify.inference.permutations import outcomes, permute_cells, settle_tests, shuffled_labels
-from viscon.classify.inference.refits import Refitter
-from viscon.classify.inference.resampling import resample_cells
-from viscon.classify.inference.subsamples import disjoint_parts, subsample
-from viscon.classify.inference.tables import TABLES, join_parts
-from viscon.classify.inference.transfer import transfer_cells
+from made_up import table_files
+from viscon.analyses.baselines import compute as baselines
+from viscon.analyses.encoder_differences.compute import write_differences
+from viscon.analyses.learning_curves.compute import refit as trace_curves
+from viscon.analyses.mlp import networks as mlp
+from viscon.analyses.mlp.compute import fit_networks
+from viscon.analyses.mlp.table import TABLE as MLP_TABLE
+from viscon.analyses.resampling.compute import refit as resample_cells
+from viscon.analyses.significance.compute import write_significance
+from viscon.analyses.significance.permutations import outcomes, permute_cells, settle_tests, shuffled_labels
+from viscon.analyses.significance.table import lay_out
+from viscon.analyses.transfer.compute import refit as transfer_cells
+from viscon.classify.fitted import read_cells
+from viscon.classify.intervals import accuracy, difference, mean_accuracy
+from viscon.classify.parts import join_parts
+from viscon.classify.refits import Refitter
 from viscon.classify.sampling import draw_sample
-from viscon.core.features import read_features
-from viscon.core.folds import too_small
-from viscon.core.schemas import CAPTIONS, FEATURE_IDS, GROUPS, OBJECTS, PICTURES, PREDICTIONS, SHARES
+from viscon.classify.subsamples import disjoint_parts, subsample
+from viscon.domain.folds import too_small
+from viscon.io.features import read_features
+from viscon.io.schemas import CAPTIONS, FEATURE_IDS, GROUPS, OBJECTS, PICTURES, PREDICTIONS, SHARES
+from viscon.report.tables import read_table
+from viscon.vision import colour
 
 ABOUT = {"study": "test", "corpora": ["made_up"], "synthetic": True}
 JOB = {"refits": {}, "seed": 0, "threads": 1}
 SIZE = 400
+
+
+def files_of(cells):
+    return {
+        "predictions": {"{encoder} {language} {property}".format(**cell): cell["predictions"] for cell in cells},
+        "features": {cell["encoder"]: cell["features"] for cell in cells},
+        "groups": cells[0]["groups"],
+    }
+
+
+def read_cell(cell):
+    return read_cells(files_of([cell]))[0]
 
 
 class World:
@@ -72,16 +89,16 @@ class World:
 
     def run(self, name, step, cells, **settings):
         """The rows of a step's table, as a user reads them."""
-        step(cells=[self.cell(*cell) for cell in cells], out=self.folder / "part.parquet", **settings)
-        join_parts([self.folder / "part.parquet"], name, ABOUT, self.folder / "table.csv")
-        return pl.read_csv(self.folder / "table.csv")
+        step(cells=files_of([self.cell(*cell) for cell in cells]), out=self.folder / "part.parquet", **settings)
+        join_parts([self.folder / "part.parquet"], f"viscon.analyses.{name}.table", table_files(self.folder), ABOUT)
+        return pl.read_csv(self.folder / "out.csv")
 
     def significance(self, cells, permutations, images=100):
-        settings = {"cells": cells, "permutations": permutations, "images": images, **JOB}
+        settings = {"cells": files_of(cells), "permutations": permutations, "images": images, **JOB}
         permute_cells(out=self.folder / "first.parquet", **settings)
         settle_tests([self.folder / "first.parquet"], out=self.folder / "tests.parquet", **settings)
-        significance.write_significance(cells, self.folder / "tests.parquet", ABOUT, self.folder / "significance.csv")
-        return pl.read_csv(self.folder / "significance.csv")
+        write_significance(files_of(cells), self.folder / "tests.parquet", table_files(self.folder), ABOUT)
+        return pl.read_csv(self.folder / "out.csv")
 
     def accuracy(self, encoder, language):
         return pytest.approx(mean_accuracy(read_cell(self.cell(encoder, language)).predictions), abs=1e-3)
@@ -145,8 +162,8 @@ def test_significance_finds_the_effect_and_leaves_a_tiny_cell_empty(world, tmp_p
     assert blind["p_adjusted"] > 0.05 and blind["ci_low"] < 50 < blind["ci_high"]
     assert tiny["accuracy"] is tiny["p_value"] is None and "too few" in tiny["note"]
 
-    significance.write_differences(cells, ABOUT, tmp_path / "d.csv")
-    (row,) = pl.read_csv(tmp_path / "d.csv").iter_rows(named=True)
+    write_differences(files_of(cells), table_files(tmp_path), ABOUT)
+    (row,) = pl.read_csv(tmp_path / "out.csv").iter_rows(named=True)
     assert (row["encoder_a"], row["encoder_b"]) == ("sharp", "blind") and row["ci_low"] > 0
     assert row["difference"] == pytest.approx(sharp["accuracy"] - blind["accuracy"], abs=1e-3)
 
@@ -165,7 +182,7 @@ def test_one_effect_among_35_nulls_is_found_unless_the_user_caps_the_permutation
 
     capped, null, *_ = world.significance(cells, 199).to_dicts()
     assert (capped["p_value"], capped["p_adjusted"], null["note"]) == (0.005, 0.18, None)
-    _, (shown, *_) = statistic_grids.significance(read_csv(world.folder / "significance.csv"))
+    shown = lay_out(read_table(world.folder / "out.data"))[0].rows[0]
     assert shown[-3:-1] == ["≤ 0.005", "≤ 0.180"] and "floor: `inference.permutations: 199`" in shown[-1]
 
 
@@ -219,7 +236,7 @@ def test_a_learning_curve_rises_to_the_cells_own_accuracy(world):
 def test_resampling_draws_other_pictures(world, max_images):
     index = world.pictures.with_columns(path=None, digest=None, problem=None)
     inputs = {"shares": world.write(SHARES, world.shares), "indexes": [world.write(PICTURES, index)]}
-    inputs |= {"dropped": [], "groups": world.groups}
+    inputs |= {"dropped": []}
     settings = {"cut": "collection", "draws": 4, "max_images": max_images, **inputs, **JOB}
     drawn, tiny = world.run("resampling", resample_cells, [("sharp", "en"), ("sharp", "ja")], **settings).to_dicts()
     assert 65 < drawn["min"] < drawn["accuracy"] < drawn["max"] and 0 < drawn["std"] < 8
@@ -239,7 +256,7 @@ def test_features_add_to_object_counts_only_where_the_label_is_not_the_count(wor
         "objects": [world.write(OBJECTS, boxes.filter(~pl.col("image_id").str.ends_with("7")))],
     }
     cells = [("sharp", language) for language in ("en", "zh", "ja")]
-    table = world.run("baselines", baselines.fit_baselines, cells, max_images=SIZE, **inputs, **JOB)
+    table = world.run("baselines", baselines.refit, cells, max_images=SIZE, **inputs, **JOB)
     rows = {(row["language"], row["baseline"]): row for row in table.iter_rows(named=True)}
     assert rows["en", "collection_and_captions"]["accuracy"] == 50  # the classes are balanced within a collection
     assert rows["en", "collection_and_captions"]["encoder_accuracy"] == world.accuracy("sharp", "en")
@@ -271,7 +288,7 @@ def test_all_six_networks_learn_and_are_set_beside_the_svm(world, monkeypatch):
     monkeypatch.setattr(mlp, "MAX_EPOCHS", 8)
     table = world.run("mlp", fit_networks, [("sharp", "en"), ("sharp", "ja")], seed=0)
     fitted = table.filter(language="en")
-    assert set(table.columns) > set(TABLES["mlp"].columns)
+    assert set(table.columns) > set(MLP_TABLE.columns)
     assert fitted.select("hidden_layers", "activation").n_unique() == 6
     assert fitted["accuracy"].min() > 70 and fitted["svm_accuracy"][0] == world.accuracy("sharp", "en")
     assert table.filter(language="ja")["accuracy"].null_count() == 6

@@ -4,11 +4,11 @@ import functools
 import tempfile
 from pathlib import Path
 
-from annotators import plans
+from annotators import plan_of
 from viscon.annotate.parsers import with_spacy
 from viscon.annotate.parsers.shards import write_shard
 from viscon.annotate.tokens import read_trees
-from viscon.core.schemas import CAPTIONS
+from viscon.io.schemas import CAPTIONS
 
 
 def write_captions(path, texts, language="en"):
@@ -20,7 +20,7 @@ def write_captions(path, texts, language="en"):
 
 @functools.cache
 def spacy_model(language):
-    return with_spacy.load(plans()[2].step_for(language).settings["model"], language)
+    return with_spacy.load(plan_of().parsing.step_for(language).settings["model"], language)
 
 
 def parse(texts, model, language="en", parser="spacy", shards=1, batch_size=64, cache=None, identity="test"):

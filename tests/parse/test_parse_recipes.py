@@ -8,10 +8,10 @@ import pytest
 from parse.parsing import spacy_model, write_captions
 from viscon.annotate.parsers import with_stanza
 from viscon.annotate.parsers.shards import TOKENS, WORD_COLUMNS, write_shard
-from viscon.core import recipes
-from viscon.core.files import value_digest
+from viscon.domain import recipes
+from viscon.io.files import value_digest
 
-UNDECLARED = "The parses have changed. If that is meant, raise the number in core/recipes.py and add its values here."
+UNDECLARED = "The parses have changed. If that is meant, raise the number in domain/recipes.py and add its values here."
 TEXTS = {
     "en": ["A MAN RIDES A HORSE", "Two dogs  are\nbeing washed. One isn't wet", "a boy in red , jumping off a dock ."],
     "de": ["Ein Hund wird im Garten von zwei Kindern gewaschen."],

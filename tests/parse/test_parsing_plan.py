@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from annotators import plans
-from viscon.core.errors import UserError
+from annotators import plan_of
 from viscon.plan.code import code_files
-from viscon.plan.session import conda_env
+from viscon.plan.envs import conda_env
+from viscon.runtime.errors import UserError
 
 
 @pytest.fixture(autouse=True)
@@ -15,7 +15,7 @@ def home(tmp_path, monkeypatch):
 
 
 def parsing(**config):
-    return plans(**config)[2]
+    return plan_of(**config).parsing
 
 
 def test_a_named_spacy_model_gets_an_env_of_its_own():
@@ -71,10 +71,10 @@ def test_only_stanzas_named_models_are_fetched(tmp_path):
 @pytest.mark.parametrize("parser", ["spacy", "stanza"])
 def test_better_mappings_and_repairs_never_parse_again(parser):
     parsing_code = code_files([parsing(parser=parser).function.partition(":")[0]])
-    assert {file.parent.name for file in parsing_code} <= {"parsers", "core"}
-    assert "tags.py" in {file.name for file in code_files(plans()[3].labeller("verb", "en").depends)}
+    assert {file.parent.name for file in parsing_code} <= {"parsers", "io", "domain", "hardware"}
+    assert "tags.py" in {file.name for file in code_files(plan_of().annotation.labeller("verb", "en").depends)}
 
 
 def test_labels_depend_on_the_repair_lists():
-    labeller = plans()[3].labeller("tran", "zh")
+    labeller = plan_of().annotation.labeller("tran", "zh")
     assert "placement_verbs.txt" in {item.name for item in labeller.depends if isinstance(item, Path)}

@@ -15,8 +15,8 @@ from parse.parsing import assert_is_tree, parse, write_captions
 from parse.tiny_stanza import SENTENCES, TEXTS, train
 from viscon.annotate.parsers import stanza_models, with_stanza
 from viscon.annotate.tokens import read_trees
-from viscon.core.errors import UserError
-from viscon.core.locations import home
+from viscon.runtime.errors import UserError
+from viscon.runtime.locations import home
 from workflows import run_workflow
 
 

@@ -18,9 +18,9 @@ from pathlib import Path
 import openpyxl
 import polars as pl
 from PIL import Image, ImageDraw
+from viscon.core.locations import home
 
 from viscon.classify.sampling import fold_of
-from viscon.core.locations import home
 from viscon.demo.scenes import COLOURS, Scene
 from viscon.demo.wording import caption
 

@@ -12,7 +12,7 @@ import pytest
 import yaml
 
 from frozen import DRAWINGS, FROZEN, RESULTS, copy_study
-from viscon.plan.config import validated
+from viscon.plan.config.model import validated
 from workflows import ROOT, run_workflow
 
 FILES = [
@@ -64,11 +64,11 @@ def viscon(folder, *arguments):
 )
 def test_every_config_key_is_taken(others):
     config = yaml.safe_load(Path(__file__).with_name("every_key.yaml").read_text()) | others
-    assert holds(validated(config), config)
+    assert holds(validated(config).given(), config)
 
 
 def test_the_defaults_that_decide_a_result_stay():
-    assert holds(validated({"corpora": [{"name": "demo"}]}), DEFAULTS)
+    assert holds(validated({"corpora": [{"name": "demo"}]}).given(), DEFAULTS)
 
 
 def test_every_target_is_planned_by_viscon_run(tmp_path):

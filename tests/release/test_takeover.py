@@ -14,10 +14,10 @@ import pytest
 from frozen import CONFIG, FROZEN, RESULTS, copy_study
 from viscon.annotate.parsers import with_spacy, with_stanza
 from viscon.annotate.parsers.shards import TOKENS
-from viscon.core.cache import KEY, kept_or_computed
-from viscon.core.features import read_features
-from viscon.core.files import file_digest, value_digest
-from viscon.core.schemas import CAPTIONS, PICTURES
+from viscon.io.cache import KEY, kept_or_computed
+from viscon.io.features import read_features
+from viscon.io.files import file_digest, value_digest
+from viscon.io.schemas import CAPTIONS, PICTURES
 from viscon.takeover.folder import take_over
 from viscon.vision import pretrained, resnet
 from viscon.vision.index import index_shard

@@ -11,10 +11,10 @@ from PIL import Image
 from safetensors.torch import load_file, save_file
 
 from checkpoints import write_clip, write_imagenet, write_moco
-from viscon.core.errors import UserError
-from viscon.core.features import read_features
-from viscon.core.files import file_digest
-from viscon.core.schemas import PICTURES
+from viscon.io.features import read_features
+from viscon.io.files import file_digest
+from viscon.io.schemas import PICTURES
+from viscon.runtime.errors import UserError
 from viscon.vision import clip, embed, fusion, pretrained, resnet
 from viscon.vision.checkpoints import load_backbone, read_checkpoint
 from viscon.vision.encoder import Encoder

@@ -6,9 +6,9 @@ import torch
 import yaml
 from PIL import Image
 
-from viscon.core.errors import UserError
-from viscon.core.files import file_digest
-from viscon.core.locations import RESOURCES
+from viscon.io.files import file_digest
+from viscon.runtime.errors import UserError
+from viscon.runtime.locations import RESOURCES
 from viscon.vision import hub, pretrained, resnet
 from viscon.vision.embed import embed_files
 

@@ -1,15 +1,12 @@
 import pytest
 
-from viscon.core.errors import UserError
-from viscon.plan.corpora import CorporaPlan
-from viscon.plan.study import Study
-from viscon.plan.vision import VisionPlan
+from viscon.plan.plan import Plan
+from viscon.runtime.errors import UserError
 
 
 def plan(*encoders, **config):
     demo = {"corpora": [{"name": "demo"}], "images": [{"collection": "demo"}], "device": "cpu"}
-    study = Study(demo | {"encoders": list(encoders)} | config, None)
-    return VisionPlan(study, CorporaPlan(study))
+    return Plan(demo | {"encoders": list(encoders)} | config).vision
 
 
 def test_studies_share_features_only_where_the_encoder_is_the_same():

@@ -6,16 +6,16 @@ import torch
 from PIL import ExifTags, Image
 
 from checkpoints import write_clip
-from viscon.classify.inference.colour import colour_statistics
-from viscon.core import recipes
-from viscon.core.files import file_digest
-from viscon.core.pictures import open_picture
+from viscon.domain import recipes
 from viscon.groups.thumbnails import thumbnail
+from viscon.io.files import file_digest
+from viscon.io.pictures import open_picture
 from viscon.vision import clip, pretrained, resnet
+from viscon.vision.colour import colour_statistics
 from viscon.vision.embed import embed_files
 
 CPU = torch.device("cpu")
-UNDECLARED = "The results have changed. If that is meant, raise the number in core/recipes.py and add its values here."
+UNDECLARED = "The results have changed. If that is meant, raise its number in domain/recipes.py and add the values."
 
 # By what is measured, the number of the pixels' recipe, and that of its own.
 EXPECTED = {

@@ -9,9 +9,10 @@ import pytest
 import torch
 from PIL import Image
 
-from viscon.core import device, recipes
-from viscon.core.locations import PACKAGE
-from viscon.core.schemas import FEATURE_IDS
+from viscon.domain import recipes
+from viscon.hardware import device
+from viscon.io.schemas import FEATURE_IDS
+from viscon.runtime.locations import PACKAGE
 from viscon.vision import resnet
 from viscon.vision.encoder import Encoder
 from viscon.vision.index import index_shard

@@ -7,11 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from viscon.core.locations import home
-from viscon.core.schemas import FEATURE_IDS
-from viscon.plan.corpora import CorporaPlan
-from viscon.plan.study import Study
-from viscon.plan.vision import VisionPlan
+from viscon.io.schemas import FEATURE_IDS
+from viscon.plan.plan import Plan
+from viscon.runtime.locations import home
 from workflows import run_workflow
 
 
@@ -27,8 +25,7 @@ def corpus(folder, name, *pictures):
 
 
 def features(config):
-    study = Study(config, None)
-    vision = VisionPlan(study, CorporaPlan(study))
+    vision = Plan(config).vision
     return [shard for encoder in vision.encoders for shard in vision.features(encoder)]
 
 

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from small_study import rules_in
-from viscon.core.files import file_digest
+from viscon.io.files import file_digest
 from workflows import run_workflow
 
 

@@ -7,14 +7,16 @@ import sys
 import pytest
 import yaml
 
-from viscon.core.locations import PACKAGE
+from annotators import plan_of
 from viscon.plan.code import code_files, imported_names
+from viscon.runtime.locations import PACKAGE
 from workflows import ROOT, run_workflow
 
 ENVS = sorted(path.stem for path in ROOT.glob("envs/*.yaml"))
 ENCODERS = ["vision/resnet.py", "vision/clip.py", "vision/pretrained.py"]
 # Modules that a rule names through a registry, not in its own text.
 LOADED_BY_NAME = {
+    "analysis": ["analyses/*/table.py", "analyses/*/layout.py"],
     "tables": ["corpora/*.py", "corpora/readers/*.py"],
     "annotate": ["annotate/properties/*.py", "annotate/lang/*/**/*.py"],
     "spacy": ["annotate/parsers/with_spacy.py"],
@@ -36,6 +38,9 @@ def code_of(env):
         rule for file in ROOT.glob("workflow/rules/*.smk") for rule in re.split(r"\n *rule\b", file.read_text())[1:]
     ]
     steps = [step for rule in rules if any(m in rule for m in marks) for step in re.findall(r'"(viscon[\w.]+):', rule)]
+    for _, step, _ in plan_of(device="cuda" if env == "cuda" else "cpu").steps():
+        if step.env == env:
+            steps += [step.function.partition(":")[0], *(name for name in step.depends if isinstance(name, str))]
     return code_files([*steps, *(file for name in LOADED_BY_NAME.get(env, []) for file in PACKAGE.glob(name))])
 
 

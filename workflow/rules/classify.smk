@@ -1,26 +1,20 @@
-from viscon.plan.cells import Cell, CellsPlan
-from viscon.plan.code import code_digest
-
-with planning():
-    cells = CellsPlan(study, corpora, annotation, vision)
-
-SAMPLING = {"seed": study.seed, "cut": study.config["cut"]}
+from viscon.domain.cell import Cell
 
 
 rule sample_captions:
     input:
-        corpora=lambda w: [corpus.captions(w.origin) for corpus in corpora.corpora],
+        corpora=lambda w: [corpus.captions(w.origin) for corpus in plan.corpora.corpora],
     output:
-        out=cells.captions("{origin}"),
-        dropped=f"{study.dir}/captions/{{origin}}_repeats.parquet",
+        out=plan.paths.captions("{origin}"),
+        dropped=plan.paths.repeats("{origin}"),
     log:
-        f"{study.logs}/captions/{{origin}}.log",
+        plan.paths.log("sample_captions", plan.paths.captions("{origin}")),
     localrule: True
     conda:
         conda_env("tables")
     threads: 2
     resources:
-        **needs(mem_mb=cells.tabular_mem_mb),
+        **plan.needs(mem_mb=plan.cells.tabular_mem_mb),
     params:
         **step("viscon.classify.pooling:pool_captions"),
     shell:
@@ -29,64 +23,85 @@ rule sample_captions:
 
 rule sample_shares:
     input:
-        captions=cells.captions(),
-        labels=lambda w: annotation.labels(w.property),
+        captions=plan.paths.captions(),
+        labels=lambda w: plan.annotation.labels(w.property),
     output:
-        out=cells.shares("{property}"),
+        out=plan.paths.shares(),
     log:
-        f"{study.logs}/shares/{{property}}.log",
+        plan.paths.log("sample_shares", plan.paths.shares()),
     localrule: True
     conda:
         conda_env("tables")
     resources:
-        **needs(mem_mb=cells.tabular_mem_mb),
+        **plan.needs(mem_mb=plan.cells.tabular_mem_mb),
     params:
         **step("viscon.classify.pooling:write_shares"),
     shell:
         RUN_STEP
 
 
-rule sample_cell:
+rule sample_groups:
     input:
-        shares=cells.shares("{property}"),
-        indexes=vision.indexes,
-        dropped=vision.dropped,
-        groups=cells.groups,
+        captions=plan.paths.captions(),
+        dropped=plan.vision.dropped,
+        near_copies=plan.cells.near_copies,
+        scenes=plan.cells.scenes,
     output:
-        out=cells.sample("{language}", "{property}"),
-        size=cells.sample_size("{language}", "{property}"),
+        out=plan.paths.groups,
     log:
-        f"{study.logs}/samples/{{language}}/{{property}}.log",
+        plan.paths.log("sample_groups", plan.paths.groups),
     localrule: True
     conda:
         conda_env("tables")
     resources:
-        **needs(mem_mb=cells.tabular_mem_mb),
+        **plan.needs(mem_mb=plan.cells.tabular_mem_mb),
     params:
-        **step("viscon.classify.samples:write_sample", lambda w: {"language": w.language, **SAMPLING}),
+        **step("viscon.groups.steps:write_groups", {"seed": plan.config.seed}),
+    shell:
+        RUN_STEP
+
+
+rule sample_cell:
+    input:
+        shares=plan.paths.shares(),
+        indexes=plan.vision.indexes,
+        dropped=plan.vision.dropped,
+        groups=plan.paths.groups,
+    output:
+        out=plan.paths.sample(),
+        size=plan.paths.sample_size(),
+    log:
+        plan.paths.log("sample_cell", plan.paths.sample()),
+    localrule: True
+    conda:
+        conda_env("tables")
+    resources:
+        **plan.needs(mem_mb=plan.cells.tabular_mem_mb),
+    params:
+        **step("viscon.classify.samples:write_sample", lambda w: {"language": w.language, **plan.cells.sampling}),
     shell:
         RUN_STEP
 
 
 rule sample_sizes:
     input:
-        shares=cells.shares("{property}"),
-        indexes=vision.indexes,
-        dropped=vision.dropped,
-        groups=cells.groups,
+        shares=plan.paths.shares(),
+        indexes=plan.vision.indexes,
+        dropped=plan.vision.dropped,
+        groups=plan.paths.groups,
     output:
-        out=f"{study.dir}/sample_sizes/{{property}}.parquet",
+        out=plan.paths.sample_sizes(),
     log:
-        f"{study.logs}/sample_sizes/{{property}}.log",
+        plan.paths.log("sample_sizes", plan.paths.sample_sizes()),
     localrule: True
     conda:
         conda_env("tables")
     resources:
-        **needs(mem_mb=cells.tabular_mem_mb),
+        **plan.needs(mem_mb=plan.cells.tabular_mem_mb),
     params:
         **step(
             "viscon.classify.samples:count_samples",
-            {"indexed": [source.collection for source in corpora.pictures], **SAMPLING},
+            {"indexed": [source.collection for source in plan.corpora.pictures], **plan.cells.sampling},
         ),
     shell:
         RUN_STEP
@@ -94,30 +109,24 @@ rule sample_sizes:
 
 rule fit_cell:
     input:
-        sample=cells.sample("{language}", "{property}"),
-        features=lambda w: vision.features(w.encoder),
+        sample=plan.paths.sample(),
+        features=lambda w: plan.vision.features(w.encoder),
     output:
-        out=cells.predictions(Cell("{encoder}", "{language}", "{property}")),
+        out=plan.paths.predictions(),
     log:
-        f"{study.logs}/fits/{{encoder}}/{{language}}/{{property}}.log",
+        plan.paths.log("fit_cell", plan.paths.predictions()),
+    benchmark:
+        plan.paths.benchmark("fit_cell", plan.paths.predictions())
     conda:
-        torch_env
-    threads: lambda w: cells.fit_threads(cell_of(w))
+        conda_env(plan.study.torch_env)
+    threads: lambda w: plan.cells.fit_threads(Cell(**w))
     resources:
-        **needs(
-            mem_mb=lambda w: cells.fit_mem_mb(cell_of(w)),
-            minutes=lambda w: cells.fit_minutes(cell_of(w)),
-            gpu=lambda w: cells.is_large(cell_of(w)),
+        **plan.needs(
+            mem_mb=lambda w: plan.cells.fit_mem_mb(Cell(**w)),
+            minutes=lambda w: plan.cells.fit_minutes(Cell(**w)),
+            gpu=lambda w: plan.cells.is_large(Cell(**w)),
         ),
     params:
-        **step(
-            "viscon.classify.fit:fit_cell",
-            {
-                "svm": study.config["svm"],
-                "solver": code_digest("viscon.classify.svm", Path(torch_env)),
-                "device": study.device,
-                "store": f"{SHARED}/fits",
-            },
-        ),
+        **step("viscon.classify.fit:fit_cell", lambda w: plan.cells.fit_settings()),
     shell:
         RUN_STEP

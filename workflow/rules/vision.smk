@@ -1,80 +1,23 @@
-from viscon.plan.models import stored_model
-from viscon.plan.vision import VisionPlan
-
-with planning():
-    vision = VisionPlan(study, corpora)
-
-torch_env = conda_env("cuda" if study.has_gpu else "torch")
-
-
-rule fetch_hub_checkpoint:
-    output:
-        link=f"{vision.hub}/{{model}}.safetensors",
-    log:
-        "logs/shared/fetch_hub_checkpoint/{model}.log",
-    wildcard_constraints:
-        model="[^/]+",
-    localrule: True
-    conda:
-        torch_env
-    threads: 1
-    resources:
-        **needs(),
-    params:
-        **step(
-            "viscon.vision.hub:fetch_file",
-            lambda w: vision.hub_source(w.model),
-            untracked=lambda w: {"stored": stored_model(f"{vision.hub}/{w.model}.safetensors")},
-            recipe=1,
-        ),
-    shell:
-        RUN_STEP
-
-
-rule fetch_hub_model:
-    output:
-        link=directory(f"{vision.hub}/{{model}}"),
-    log:
-        "logs/shared/fetch_hub_model/{model}.log",
-    wildcard_constraints:
-        model="[^/.]+",
-    localrule: True
-    conda:
-        torch_env
-    threads: 1
-    resources:
-        **needs(),
-    params:
-        **step(
-            "viscon.vision.hub:fetch_model",
-            lambda w: vision.hub_source(w.model),
-            untracked=lambda w: {"stored": stored_model(f"{vision.hub}/{w.model}")},
-            recipe=1,
-        ),
-    shell:
-        RUN_STEP
-
-
 rule read_picture_shard:
     input:
-        after_fetch=lambda w: vision.sources[w.source].inputs,
-        after_takeover=TAKEN_OVER,
+        after_fetch=lambda w: plan.vision.sources[w.source].inputs,
+        after_takeover=paths.TAKEN_OVER,
     output:
-        out=f"{SHARED}/pictures/{{source}}/shards/{{shard}}.parquet",
+        out=paths.PICTURE_SHARD,
     log:
-        "logs/shared/read_picture_shard/{source}/{shard}.log",
-    wildcard_constraints:
-        source="[^/]+",
+        plan.paths.log("read_picture_shard", paths.PICTURE_SHARD),
+    benchmark:
+        plan.paths.benchmark("read_picture_shard", paths.PICTURE_SHARD)
     conda:
         conda_env("tables")
     threads: 2
     resources:
-        **needs(mem_mb=2000, minutes=lambda w: vision.shard_size(w.source) / 2000),
+        **plan.needs(mem_mb=2000, minutes=lambda w: plan.vision.shard_size(w.source) / 2000),
     params:
         **step(
             "viscon.vision.index:index_shard",
-            lambda w: vision.listing(w.source)
-            | {"shard": int(w.shard), "cache": CACHE, "state": vision.sources[w.source].state},
+            lambda w: plan.vision.listing(w.source)
+            | {"shard": int(w.shard), "cache": paths.CACHE, "state": plan.vision.sources[w.source].state},
         ),
     shell:
         RUN_STEP
@@ -82,19 +25,16 @@ rule read_picture_shard:
 
 rule read_picture_index:
     input:
-        shards=lambda w: vision.shard_indexes(w.source),
+        shards=lambda w: plan.vision.shard_indexes(w.source),
     output:
-        out=f"{SHARED}/pictures/{{source}}/index.parquet",
+        out=paths.PICTURE_INDEX,
     log:
-        "logs/shared/read_picture_index/{source}.log",
-    wildcard_constraints:
-        source="[^/]+",
+        plan.paths.log("read_picture_index", paths.PICTURE_INDEX),
     localrule: True
     conda:
         conda_env("tables")
-    threads: 1
     resources:
-        **needs(),
+        **plan.needs(),
     params:
         **step("viscon.vision.index:gather_index"),
     shell:
@@ -105,68 +45,106 @@ rule read_picture_index:
 rule rescan:
     """Read every picture again, so that the next run notices even a change that left sizes and times alone."""
     input:
-        after_fetch=[file for source in corpora.pictures for file in source.inputs],
+        after_fetch=[file for source in plan.corpora.pictures for file in source.inputs],
     log:
-        f"{study.logs}/rescan.log",
+        plan.paths.log("rescan"),
     conda:
         conda_env("tables")
     threads: 8
     resources:
-        **needs(mem_mb=4000, minutes=sum(source.size for source in corpora.pictures) / 4000),
+        **plan.needs(mem_mb=4000, minutes=plan.cells.size / 4000),
     params:
-        **step("viscon.vision.rescan:rescan", {"sources": vision.rescanned(), "cache": CACHE}),
+        **step("viscon.vision.rescan:rescan", {"sources": plan.vision.rescanned(), "cache": paths.CACHE}),
     shell:
         RUN_STEP
 
 
 rule read_missing_pictures:
     input:
-        captions=vision.captions(),
-        indexes=vision.indexes,
+        captions=plan.vision.captions(),
+        indexes=plan.vision.indexes,
     output:
-        out=f"{study.dir}/pictures/dropped.parquet",
+        out=plan.paths.lost_pictures,
     log:
-        f"{study.logs}/read_missing_pictures.log",
+        plan.paths.log("read_missing_pictures", plan.paths.lost_pictures),
     localrule: True
     conda:
         conda_env("tables")
-    threads: 1
     resources:
-        **needs(mem_mb=2000),
+        **plan.needs(mem_mb=2000),
     params:
-        **step("viscon.vision.coverage:check_pictures", {"limits": vision.limits()}),
+        **step("viscon.vision.coverage:check_pictures", {"limits": plan.vision.limits()}),
     shell:
         RUN_STEP
 
 
 rule embed_shard:
     input:
-        index_file=f"{SHARED}/pictures/{{source}}/shards/{{shard}}.parquet",
-        weights=encoder_weights,
-        unwatched_checked=vision.dropped,
+        index_file=paths.PICTURE_SHARD,
+        weights=planning()(lambda w: plan.vision.weights(plan.vision.encoder(w.encoder_key).name)),
+        unwatched_checked=plan.vision.dropped,
     output:
-        features=f"{SHARED}/features/{{encoder_key}}/{{source}}/{{shard}}.npy",
-        ids=f"{SHARED}/features/{{encoder_key}}/{{source}}/{{shard}}.parquet",
+        features=paths.FEATURES,
+        ids=paths.ids_of(paths.FEATURES),
     log:
-        "logs/shared/embed_shard/{encoder_key}/{source}/{shard}.log",
+        plan.paths.log("embed_shard", paths.FEATURES),
+    benchmark:
+        plan.paths.benchmark("embed_shard", paths.FEATURES)
     wildcard_constraints:
         encoder_key="[^/]+",
-        source="[^/]+",
     conda:
-        torch_env
+        conda_env(plan.study.torch_env)
     threads: 8
     resources:
-        **needs(
-            mem_mb=8000 if study.has_gpu else 4000,
-            minutes=lambda w: vision.shard_size(w.source) / (5000 if study.has_gpu else 500),
+        **plan.needs(
+            mem_mb=8000 if plan.study.has_gpu else 4000,
+            minutes=lambda w: plan.vision.shard_size(w.source) / (5000 if plan.study.has_gpu else 500),
             gpu=True,
         ),
     params:
         **step(
             "viscon.vision.vectors:embed_shard",
-            lambda w: vision.embedding(w.encoder_key),
-            untracked={"device": study.device},
-            recipe=lambda w: vision.recipe(w.encoder_key),
+            lambda w: plan.vision.embedding(w.encoder_key),
+            untracked={"device": plan.study.device},
+            recipe=lambda w: plan.vision.recipe(w.encoder_key),
         ),
+    shell:
+        RUN_STEP
+
+
+rule read_colours:
+    input:
+        index_file=paths.PICTURE_SHARD,
+    output:
+        features=paths.COLOURS,
+        ids=paths.ids_of(paths.COLOURS),
+    log:
+        plan.paths.log("read_colours", paths.COLOURS),
+    conda:
+        conda_env("tables")
+    resources:
+        **plan.needs(mem_mb=2000, minutes=lambda w: plan.vision.shard_size(w.source) / 1000),
+    params:
+        **step("viscon.vision.colour:measure_shard", {"cache": paths.CACHE}),
+    shell:
+        RUN_STEP
+
+
+rule read_near_copies:
+    input:
+        indexes=plan.vision.indexes,
+    output:
+        out=plan.paths.near_copies,
+    log:
+        plan.paths.log("read_near_copies", plan.paths.near_copies),
+    benchmark:
+        plan.paths.benchmark("read_near_copies", plan.paths.near_copies)
+    conda:
+        conda_env("tables")
+    threads: 8 if plan.cells.size >= 10_000 else 1
+    resources:
+        **plan.needs(mem_mb=2000 + plan.cells.size / 60, minutes=10 + plan.cells.size / 2000),
+    params:
+        **step("viscon.groups.steps:find_near_copies", {"cache": paths.CACHE}),
     shell:
         RUN_STEP

@@ -14,6 +14,6 @@ if "viscon" not in sys.modules:
     sys.modules["viscon"] = importlib.util.module_from_spec(_spec)
 
 if __name__ == "__main__":
-    from viscon.core.step import main
+    from viscon.runtime.step import main
 
     sys.exit(main(Path(sys.argv[1])))

@@ -10,9 +10,9 @@ import polars as pl
 
 from viscon.annotate.interface import Annotator, Caption, Token
 from viscon.annotate.loading import load_annotator
-from viscon.core.errors import UserError
-from viscon.core.progress import Progress
-from viscon.core.schemas import CAPTIONS, LABELS
+from viscon.io.schemas import CAPTIONS, LABELS
+from viscon.runtime.errors import UserError
+from viscon.runtime.progress import Progress
 
 _BATCH = 50_000
 

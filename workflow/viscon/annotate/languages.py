@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from viscon.annotate import lang
-from viscon.core.errors import UserError, unknown_name
+from viscon.runtime.errors import UserError, unknown_name
 
 _KEYS = ("name", "order", "spacy", "stanza", "font", "properties")
 

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from viscon.core.cleaning import CAPTION_CHARACTERS, clean
-from viscon.core.errors import UserError
+from viscon.domain.cleaning import CAPTION_CHARACTERS, clean
+from viscon.runtime.errors import UserError
 
 # In `patterns`, * and ! have their meaning. `values` are patterns with a number after each. `plain` has neither.
 Kind = Literal["patterns", "values", "plain"]

@@ -10,7 +10,7 @@ from typing import Any
 
 from viscon.annotate.interface import Annotator, Caption, Context, Label
 from viscon.annotate.lexicons import read_lexicon
-from viscon.core.errors import UserError
+from viscon.runtime.errors import UserError
 
 
 def load_annotator(

@@ -13,7 +13,7 @@ from viscon.annotate.interface import Annotator
 from viscon.annotate.languages import builtin_languages
 from viscon.annotate.lexicons import Kind
 from viscon.annotate.loading import load_annotator
-from viscon.core.errors import UserError, unknown_name
+from viscon.runtime.errors import UserError, unknown_name
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from viscon.annotate.interface import Caption, Label, Token
 from viscon.annotate.parsers import with_spacy
 from viscon.annotate.registry import Labeller
 from viscon.annotate.tokens import universal_tokens
-from viscon.core.cleaning import clean
-from viscon.core.errors import UserError
+from viscon.domain.cleaning import clean
+from viscon.runtime.errors import UserError
 
 _spacy_model = cache(with_spacy.load)
 

@@ -12,7 +12,7 @@ from viscon.annotate import lang
 from viscon.annotate.interface import Token
 from viscon.annotate.parsers.shards import TOKENS, WORD_COLUMNS
 from viscon.annotate.trees.tree import Tree, Word
-from viscon.core.errors import UserError
+from viscon.runtime.errors import UserError
 
 __all__ = ["TOKENS", "read_trees", "universal_tokens"]
 

@@ -8,10 +8,10 @@ import numpy as np
 import numpy.typing as npt
 import polars as pl
 
-from viscon.classify.kept import solved_once
-from viscon.core.features import read_features
-from viscon.core.folds import too_small
-from viscon.core.schemas import PREDICTIONS, SAMPLE
+from viscon.classify.solved import solved_once
+from viscon.domain.folds import too_small
+from viscon.io.features import read_features
+from viscon.io.schemas import PREDICTIONS, SAMPLE
 
 
 def fit_cell(

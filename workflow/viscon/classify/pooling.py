@@ -4,8 +4,8 @@ from pathlib import Path
 
 import polars as pl
 
-from viscon.core.schemas import CAPTIONS, DROPPED, LABELS, PICTURE, SHARES
-from viscon.core.shares import image_shares
+from viscon.classify.shares import image_shares
+from viscon.io.schemas import CAPTIONS, DROPPED, LABELS, PICTURE, SHARES
 
 
 def pool_captions(corpora: list[Path], out: Path, dropped: Path) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from viscon.classify.sampling import draw_sample, usable
-from viscon.core.schemas import GROUPS, SAMPLE, SHARES
+from viscon.io.schemas import GROUPS, SAMPLE, SHARES
 
 
 def write_sample(

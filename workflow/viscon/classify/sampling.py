@@ -7,9 +7,9 @@ import numpy as np
 import numpy.typing as npt
 import polars as pl
 
-from viscon.core.folds import FOLDS, PICTURE_KEY, too_small, units, with_groups
-from viscon.core.hashing import stable_hash
-from viscon.core.schemas import DROPPED, GROUPS, PICTURE, PICTURES, SAMPLE
+from viscon.domain.folds import FOLDS, PICTURE_KEY, too_small, units, with_groups
+from viscon.domain.hashing import stable_hash
+from viscon.io.schemas import DROPPED, GROUPS, PICTURE, PICTURES, SAMPLE
 
 __all__ = ["FOLDS", "balanced", "cut_point", "draw_sample", "fold_of", "too_small", "usable"]
 

@@ -1,60 +1,35 @@
 """Reads a study's inputs with the workflow's own readers, and reports what a run would find. It writes no result."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import polars as pl
-import yaml
 
 from viscon.annotate.interface import Caption, Context
 from viscon.annotate.properties import regular_expression
-from viscon.core.errors import UserError
-from viscon.core.locations import ROOT
-from viscon.core.schemas import CAPTIONS
 from viscon.corpora.read import read_captions
 from viscon.corpora.records import ORIGINAL, Options
+from viscon.io.schemas import CAPTIONS
 from viscon.plan.annotation import AnnotationPlan
-from viscon.plan.cells import CellsPlan
 from viscon.plan.corpora import CorporaPlan, Corpus
-from viscon.plan.inference import floor_warning
 from viscon.plan.models import pending_models
-from viscon.plan.parsing import ParsingPlan
 from viscon.plan.pictures import PictureSource
+from viscon.plan.plan import Plan
 from viscon.plan.preflight import pending_downloads
-from viscon.plan.study import Study
-from viscon.plan.vision import VisionPlan
+from viscon.runtime.errors import UserError
 from viscon.vision.index import list_files
-
-
-def read_config(files: Sequence[Path], overrides: Sequence[str]) -> dict[str, Any]:
-    """The config as Snakemake would merge it."""
-    config: dict[str, Any] = {}
-    for file in files:
-        config = _merged(config, _read_yaml(file))
-    for override in overrides:
-        key, _, value = override.partition("=")
-        try:
-            config = _merged(config, {key: yaml.safe_load(value)})
-        except yaml.YAMLError as error:
-            raise UserError(f"--config {override}: the value is not YAML. Check its quotes and brackets.") from error
-    return config if "corpora" in config else _merged(_read_yaml(ROOT / "config/config.yaml"), config)
 
 
 def check(config: dict[str, Any]) -> None:
     """Print the report. Everything that would stop a run is raised at its end, as one error."""
-    study = Study(config)
-    corpora = CorporaPlan(study)
-    parsing = ParsingPlan(study, corpora)
-    annotation = AnnotationPlan(study, corpora, parsing)
-    vision = VisionPlan(study, corpora)
-    cells = CellsPlan(study, corpora, annotation, vision)
-    models = [*vision.fetched, *parsing.fetched]
+    plan = Plan(config)
+    corpora, annotation = plan.corpora, plan.annotation
+    models = [*plan.vision.fetched, *plan.parsing.fetched]
     problems = list(corpora.sources.absent.values())
 
     files = {source.collection: _picture_files(source, problems) for source in corpora.pictures}
-    synthetic = " (synthetic)" if any(corpus.synthetic for corpus in corpora.corpora) else ""
-    print(f"Study '{study.name}'{synthetic}\n\nCaptions")
+    synthetic = " (synthetic)" if plan.about["synthetic"] else ""
+    print(f"Study '{plan.study.name}'{synthetic}\n\nCaptions")
     captions = pl.concat([_captions(corpus, files.get(corpus.collection), problems) for corpus in corpora.corpora])
 
     print("\nPictures" + ("" if corpora.pictures else "\n  none configured: only the caption analyses will run"))
@@ -67,8 +42,9 @@ def check(config: dict[str, Any]) -> None:
     for language in languages:
         _report_properties(language, captions.filter(language=language), corpora, annotation, problems)
 
-    if corpora.pictures and (warning := floor_warning(study, cells, languages)):
-        print(f"\nTests against chance\n  {warning}")
+    for analysis in plan.reported:
+        if warnings := analysis.warnings(languages):
+            print("\n  ".join([f"\n{analysis.title}", *warnings]))
 
     print("\nTo download, besides the conda envs of a first run")
     pending = pending_downloads(corpora)
@@ -157,20 +133,3 @@ def _report_pictures(
             f"{len(missing):,} of the {len(wanted):,} captioned pictures are not in {', '.join(source.folders)}. "
             "Put them there, or set `allow_missing: true` for the collection."
         )
-
-
-def _read_yaml(file: Path) -> dict[str, Any]:
-    try:
-        config = yaml.safe_load(file.read_text(encoding="utf-8"))  # as Snakemake reads it
-    except UnicodeDecodeError as error:
-        raise UserError(f"The config {file} is not UTF-8. Save it in that encoding.") from error
-    except (OSError, yaml.YAMLError) as error:
-        raise UserError(f"The config {file} cannot be read: {error}") from error
-    if not isinstance(config, dict):
-        raise UserError(f"The config {file} has no `key: value` lines. `viscon init` writes one to start from.")
-    return config
-
-
-def _merged(base: dict[str, Any], update: dict[str, Any]) -> dict[str, Any]:
-    nested = (key for key, value in update.items() if isinstance(value, dict) and isinstance(base.get(key), dict))
-    return base | update | {key: _merged(base[key], update[key]) for key in nested}

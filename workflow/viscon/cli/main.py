@@ -7,9 +7,10 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from viscon.core.errors import UserError
-from viscon.core.locations import RESOURCES, ROOT
+from viscon.plan.config.files import read_config
 from viscon.plan.session import planning
+from viscon.runtime.errors import UserError
+from viscon.runtime.locations import RESOURCES, ROOT
 
 STUDY_FILE = "config.yaml"
 _PROFILE = "profiles/slurm/config.yaml"
@@ -24,7 +25,7 @@ def main() -> None:
         if options.command == "init":
             init(options.folder)
         else:
-            from viscon.cli.check import check, read_config  # polars is slow to load, and the others do without
+            from viscon.cli.check import check  # polars is slow to load, and the others do without
 
             files = [_shipped(file) for file in options.configfile]
             if not options.folder.is_dir():

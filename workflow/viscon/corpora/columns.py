@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from viscon.core.errors import UserError
-from viscon.core.language_codes import listed_code
+from viscon.domain.language_codes import listed_code
+from viscon.runtime.errors import UserError
 
 # Names without case, spaces and punctuation, in tiers: a name of an earlier tier wins.
 _NAMES = {

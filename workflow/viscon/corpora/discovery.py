@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from viscon.core.errors import UserError
-from viscon.core.ids import is_picture_name
 from viscon.corpora.formats import MAIN, Format
+from viscon.domain.ids import is_picture_name
 from viscon.io import limits
 from viscon.io.archives import is_archive, open_archive
 from viscon.io.input_file import InputFile, reading
+from viscon.runtime.errors import UserError
 
 Files = dict[str, list[InputFile]]  # by role
 

@@ -11,12 +11,12 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
-from viscon.core.errors import UserError
-from viscon.core.files import atomic, value_digest
-from viscon.core.progress import Progress
 from viscon.corpora.gallery import parse_gallery
 from viscon.io.archives import is_archive, open_archive
 from viscon.io.download import download
+from viscon.io.files import atomic, value_digest
+from viscon.runtime.errors import UserError
+from viscon.runtime.progress import Progress
 
 Checksum = Sequence[str] | None  # kind and value
 

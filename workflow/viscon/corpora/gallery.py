@@ -2,7 +2,7 @@
 
 from bs4 import BeautifulSoup
 
-from viscon.core.ids import is_picture_name
+from viscon.domain.ids import is_picture_name
 
 
 def parse_gallery(html: str) -> list[tuple[str, list[str]]]:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from viscon.core.ids import is_picture_name
+from viscon.domain.ids import is_picture_name
 
 
 def list_names(out: Path, folders: Sequence[str], state: object = None) -> None:

@@ -12,14 +12,14 @@ from typing import Any
 
 import polars as pl
 
-from viscon.core.cleaning import CONTROL, HALF_CHARACTER, clean
-from viscon.core.errors import UserError
-from viscon.core.ids import image_id
-from viscon.core.schemas import CAPTIONS, DROPPED, OBJECTS
 from viscon.corpora.discovery import open_files
 from viscon.corpora.formats import Format
 from viscon.corpora.records import ORIGINAL, TRANSLATED, Options, RawCaption
+from viscon.domain.cleaning import CONTROL, HALF_CHARACTER, clean
+from viscon.domain.ids import image_id
 from viscon.io import limits
+from viscon.io.schemas import CAPTIONS, DROPPED, OBJECTS
+from viscon.runtime.errors import UserError
 
 
 def read_corpus(
@@ -33,7 +33,7 @@ def read_corpus(
     options: Mapping[str, Any],
     folders: Sequence[str] = (),
     picture_names: Sequence[Path] = (),
-    content: str = "",  # a digest, there only so that other content reruns the job
+    content: str = "",  # a digest of the files in `folders`, there only so that other content reruns the job
 ) -> None:
     names = [name for listing in picture_names for name in json.loads(listing.read_bytes())]
     settings = Options(collection, picture_names=names, **options)

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from viscon.core.cleaning import clean
-from viscon.core.errors import UserError
-from viscon.core.ids import image_id
-from viscon.core.schemas import SCENES
 from viscon.corpora.discovery import open_files
 from viscon.corpora.formats import Format
 from viscon.corpora.read import reader_of
 from viscon.corpora.records import Options
+from viscon.domain.cleaning import clean
+from viscon.domain.ids import image_id
+from viscon.io.schemas import SCENES
+from viscon.runtime.errors import UserError
 
 
 def read_scenes(

@@ -4,14 +4,14 @@ import logging
 import shutil
 from pathlib import Path, PurePosixPath
 
-from viscon.core.errors import UserError
-from viscon.core.ids import is_picture_name
+from viscon.domain.ids import is_picture_name
 from viscon.io import limits
 from viscon.io.archives import open_archive
 from viscon.io.input_file import InputFile, reading
+from viscon.runtime.errors import UserError
 
 
-def unpack_pictures(archive: Path, folder: Path, content: str = "") -> None:
+def unpack_pictures(archive: Path, folder: Path) -> None:
     """Write the archive's pictures, and nothing else, as plain files below `folder`.
 
     Not extractall: zipfile renames a name that leads out in silence, and tarfile's data filter lets links through.

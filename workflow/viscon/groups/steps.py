@@ -7,15 +7,14 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from viscon.core import recipes
-from viscon.core.cache import KEY, cache_folder, kept_or_computed
-from viscon.core.outputs import About, write_csv
-from viscon.core.pictures import open_indexed
-from viscon.core.progress import Progress
-from viscon.core.schemas import CAPTIONS, DROPPED, GROUPS, PICTURE, PICTURES, SCENES
-from viscon.groups.grouping import group_pictures, large_group_note
+from viscon.domain import recipes
+from viscon.groups.grouping import group_pictures
 from viscon.groups.near_copies import near_copy_groups
 from viscon.groups.thumbnails import SIDE, Thumbnails, thumbnail
+from viscon.io.cache import KEY, cache_folder, kept_or_computed
+from viscon.io.pictures import open_indexed
+from viscon.io.schemas import CAPTIONS, DROPPED, GROUPS, PICTURE, PICTURES, SCENES
+from viscon.runtime.progress import Progress
 
 
 def find_near_copies(indexes: list[Path], cache: str, out: Path, threads: int = 1) -> None:
@@ -34,12 +33,6 @@ def write_groups(
     groups = group_pictures(pictures.collect(), SCENES.read(near_copies), SCENES.read(scenes), seed)
     logging.info("%d pictures are in %d groups", len(groups), groups["group"].n_unique())
     GROUPS.write(groups, out)
-
-
-def list_groups(groups: Path, about: About, out: Path) -> None:
-    rows = GROUPS.read(groups).with_columns(n_images=pl.len().over("group"))
-    rows = rows.select("group", "n_images", "fold", *PICTURE, "scene", "has_near_copy", note=large_group_note())
-    write_csv(rows.sort("n_images", "group", *PICTURE, descending=[True, False, False, False]), out, about)
 
 
 def _thumbnails(pictures: pl.DataFrame, cache: str, threads: int) -> Thumbnails:

@@ -1,1 +1,1 @@
-"""Files in and out: text, tables, archives and downloads. Nothing here knows what a caption is."""
+"""Files: the tables that stages store, pictures, and the readers of what users supply."""

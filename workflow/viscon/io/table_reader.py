@@ -4,12 +4,12 @@ import io
 import re
 from typing import Any
 
-from viscon.core.errors import UserError
 from viscon.io.delimited import delimited_table
 from viscon.io.input_file import InputFile
 from viscon.io.json_values import parse_json
 from viscon.io.table_parts import InputTable, TableRequest, number_text
 from viscon.io.text import decode, filled_lines
+from viscon.runtime.errors import UserError
 
 _JSON_START = re.compile(r'(?:\s*+(?:#|//|```).*\n)*+\s*+(?:\[\s*+)?\{\s*+"')  # remarks before it are refused as JSON
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"

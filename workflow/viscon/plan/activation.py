@@ -8,8 +8,8 @@ from typing import Any
 
 from snakemake.deployment.conda import Conda
 
-from viscon.core.locations import home
 from viscon.plan.steps import RUNNER
+from viscon.runtime.locations import home
 
 _through_conda = Conda.shellcmd
 

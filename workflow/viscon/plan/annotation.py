@@ -7,18 +7,19 @@ from typing import TYPE_CHECKING, Any
 from viscon.annotate import lang
 from viscon.annotate.lexicons import check_file, warn_once
 from viscon.annotate.registry import Labeller, Method, builtin_properties
-from viscon.core.errors import UserError, unknown_name
-from viscon.core.files import value_digest
-from viscon.core.language_codes import language_code
-from viscon.core.locations import RESOURCES
+from viscon.domain.language_codes import language_code
+from viscon.io.files import value_digest
+from viscon.plan import paths
+from viscon.plan.config.labels import PropertyEntry
 from viscon.plan.own_properties import own_property
 from viscon.plan.parsing import ParsingPlan
-from viscon.plan.study import SHARED, Study
+from viscon.plan.study import Study
+from viscon.runtime.errors import UserError, unknown_name
+from viscon.runtime.locations import RESOURCES
 
 if TYPE_CHECKING:
-    from viscon.plan.corpora import CorporaPlan
+    from viscon.plan.corpora import CorporaPlan, Corpus
 
-LABELS_PATH = SHARED + "/labels/{corpus}/{origin}/{language}/{property}/{variant}.parquet"
 _MOVED = {"languages.yaml": "lang/CODE/language.yaml", "repairs": "lang/CODE/repairs", "properties": "properties"}
 
 
@@ -34,7 +35,7 @@ class AnnotationPlan:
         self._registry = builtin_properties()
         self._builtin = set(self._registry)
         self.properties: list[str] = []
-        for entry in self._config["properties"]:
+        for entry in self._config.properties:
             self._select(entry)
         self.known = [*self.properties, *(name for name in self._registry if name not in self.properties)]
         self._check_languages()
@@ -49,7 +50,7 @@ class AnnotationPlan:
     def why_unsupported(self, property: str, language: str) -> str | None:
         if property not in self._registry:
             raise unknown_name("property", property, self._registry)
-        if property in self._config["skip_properties"].get(language, ()):
+        if property in self._config.skip_properties.get(language, ()):
             return "it is turned off in skip_properties"
         entry = self._registry[property]
         method = entry.methods.get(language, entry.general)
@@ -74,20 +75,28 @@ class AnnotationPlan:
     ) -> list[str]:
         """The LABELS files of every corpus. `literal` overrides the config's `literal_rules`."""
         return [
-            LABELS_PATH.format(
-                corpus=corpus.key,
-                origin=origin,
-                language=code,
-                property=property,
-                variant=self.labeller(property, code, literal).variant,
-            )
+            self.label_file(corpus, origin, code, property, literal=literal)
             for corpus in self._corpora.corpora
             for code in corpus.languages(origin)
             if language in (None, code) and self.supports(property, code)
         ]
 
+    def label_file(
+        self, corpus: "Corpus", origin: str, language: str, property: str, *, literal: bool | None = None
+    ) -> str:
+        variant = self.labeller(property, language, literal).variant
+        return paths.LABELS.format(
+            corpus=corpus.key, origin=origin, language=language, property=property, variant=variant
+        )
+
+    def tokens(self, wildcards: Any) -> list[str]:
+        """The parses that a labelling job reads."""
+        if not self.job(wildcards).method.parse:
+            return []
+        return self._parsing.tokens(self._corpora.corpus(wildcards.corpus), wildcards.origin, wildcards.language)
+
     def labeller(self, property: str, language: str, literal: bool | None = None) -> Labeller:
-        literal = property in self._builtin and (self._config["literal_rules"] if literal is None else literal)
+        literal = property in self._builtin and (self._config.literal_rules if literal is None else literal)
         if (key := (property, language, literal)) not in self._labellers:
             self._labellers[key] = self._labeller(*key)
         return self._labellers[key]
@@ -128,8 +137,8 @@ class AnnotationPlan:
                 return labeller
         raise UserError(f"The labels '{wildcards.variant}' are another study's. Pass that study's config to make them.")
 
-    def _select(self, entry: str | dict[str, Any]) -> None:
-        name = entry if isinstance(entry, str) else entry["name"]
+    def _select(self, entry: str | PropertyEntry) -> None:
+        name = entry if isinstance(entry, str) else entry.name
         if name in self.properties:
             raise UserError(f"properties: '{name}' is listed twice. Remove one.")
         if not isinstance(entry, str):
@@ -141,21 +150,21 @@ class AnnotationPlan:
         self.properties.append(name)
 
     def _check_languages(self) -> None:
-        named = [*self._config["skip_properties"], *(code for p in self._registry.values() for code in p.methods)]
+        named = [*self._config.skip_properties, *(code for p in self._registry.values() for code in p.methods)]
         for code in named:
             if (proper := language_code(code)) != code:
                 raise UserError(f"properties, skip_properties: write the language '{code}' as '{proper}'.")
-        for names in self._config["skip_properties"].values():
+        for names in self._config.skip_properties.values():
             for name in names:
                 if name not in self._registry:
                     raise unknown_name("property in skip_properties", name, self._registry)
-        for language in self._config["languages"]:
+        for language in self._config.languages:
             folder = self._own_folder(language)
             if folder and not folder.is_dir():
                 raise UserError(f"languages.{language}.lexicons: {folder} is not a folder. Correct the path.")
 
     def _own_folder(self, language: str) -> Path | None:
-        folder = self._config["languages"].get(language, {}).get("lexicons")
+        folder = entry.lexicons if (entry := self._config.languages.get(language)) else None
         return Path(folder).expanduser() if folder else None
 
     def _lexicon(self, language: str, name: str) -> Path | None:

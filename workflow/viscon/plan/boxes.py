@@ -1,32 +1,31 @@
 """The boxes of a study: those in its config, and those that come with a corpus."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
-from viscon.core.errors import UserError, unknown_name
-from viscon.core.files import value_digest
 from viscon.io.archives import is_archive
+from viscon.io.files import value_digest
 from viscon.plan.catalogue import catalogue, known_format
+from viscon.plan.config.data import BoxEntry
 from viscon.plan.locate import Located, listed_names
 from viscon.plan.sources import Reading, Sources
+from viscon.runtime.errors import UserError, unknown_name
 
 
-def configured_boxes(spec: Mapping[str, Any], sources: Sources) -> Reading:
-    name, entry = spec["name"], catalogue("objects").get(spec["name"], {})
-    if not entry and not {"path", "collection"} <= spec.keys():
+def configured_boxes(spec: BoxEntry, sources: Sources) -> Reading:
+    name, entry = spec.name, catalogue("objects").get(spec.name, {})
+    if not entry and None in (spec.path, spec.collection):
         refusal = unknown_name("name", name, catalogue("objects"))
         raise UserError(f"objects: {refusal} Boxes of your own need `path` and `collection`.")
-    format_name = spec.get("format") or entry.get("format", name if entry else "coco")
+    format_name = spec.format or entry.get("format", name if entry else "coco")
     what = f"The boxes '{name}'"
     located = sources.files(what, spec, entry, known_format("boxes", format_name, what))
-    return _box_reading(name, spec.get("collection") or entry["collection"], format_name, located)
+    return _box_reading(name, spec.collection or entry["collection"], format_name, located)
 
 
 def published_boxes(name: str, corpus: Reading, is_local: bool, sources: Sources) -> Reading | None:
     """The boxes that are published with a corpus, if its copy has them."""
     if not is_local:
-        return configured_boxes({"name": name, "collection": corpus.collection}, sources)
+        return configured_boxes(BoxEntry(name=name, collection=corpus.collection), sources)
     format_name = catalogue("objects")[name].get("format", name)
     format, files = known_format("boxes", format_name, name), []
     for source in map(Path, corpus.sources):

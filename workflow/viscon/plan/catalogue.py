@@ -10,11 +10,12 @@ from urllib.parse import urlsplit
 
 import yaml
 
-from viscon.core.errors import UserError, unknown_name
-from viscon.core.files import value_digest
-from viscon.core.locations import RESOURCES, home
 from viscon.corpora.formats import Format
-from viscon.plan.study import SHARED
+from viscon.io.files import value_digest
+from viscon.plan import paths
+from viscon.plan.config.data import Mirror
+from viscon.runtime.errors import UserError, unknown_name
+from viscon.runtime.locations import RESOURCES, home
 
 _CHECKSUMS = ("sha256", "sha1", "git_blob", "sha256_prefix", "md5_prefix")
 
@@ -53,7 +54,7 @@ class Download:
     @property
     def path(self) -> str:
         """The rule's output. It is only a link to `stored`, as Snakemake deletes outputs that it wants to remake."""
-        return f"{SHARED}/downloads/{self.folder}/{self.file}"
+        return paths.DOWNLOAD.format(folder=self.folder, file=self.file)
 
     @property
     def stored(self) -> Path:
@@ -71,7 +72,8 @@ class Download:
         return f"{how} and put it at {self.stored}, or name your copy with `path` in the config."
 
 
-def known_downloads(overrides: Mapping[str, Mapping[str, str]]) -> dict[str, Download]:
+def known_downloads(mirrors: Mapping[str, Mirror]) -> dict[str, Download]:
+    overrides = {name: mirror.given() for name, mirror in mirrors.items()}
     entries = catalogue("downloads") | resource("weights")
     for name, override in overrides.items():
         if name not in entries:

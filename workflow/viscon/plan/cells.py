@@ -1,29 +1,28 @@
-"""The cells of Tables 4 and 5, and where their files go."""
+"""The cells of Tables 4 and 5, and what their jobs need."""
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from viscon.core.errors import UserError, unknown_name
+from viscon.domain.cell import MULTILINGUAL, Cell
+from viscon.plan import paths
 from viscon.plan.annotation import AnnotationPlan
+from viscon.plan.code import code_digest
 from viscon.plan.corpora import CorporaPlan
-from viscon.plan.study import SHARED, Study
+from viscon.plan.envs import conda_env
+from viscon.plan.steps import Files
+from viscon.plan.study import Study
 from viscon.plan.vision import VisionPlan
-
-MULTILINGUAL = "mul"
-
-
-class Cell(NamedTuple):
-    encoder: str
-    language: str
-    property: str
+from viscon.runtime.errors import UserError, unknown_name
 
 
 class CellsPlan:
     def __init__(self, study: Study, corpora: CorporaPlan, annotation: AnnotationPlan, vision: VisionPlan) -> None:
         self._study, self._vision = study, vision
-        self._svm = study.config["svm"]
-        self.table5_encoders: list[str] = study.config.get("table5_encoders", list(vision.encoders))
+        config, self._paths = study.config, study.paths
+        self._svm = config.svm
+        self.sampling = {"seed": config.seed, "cut": config.cut}
+        self.table5_encoders = vision.encoders if config.table5_encoders is None else config.table5_encoders
         for encoder in self.table5_encoders:
             if encoder not in vision.encoders:
                 raise UserError(f"table5_encoders: {unknown_name('encoder', encoder, vision.encoders)}")
@@ -41,52 +40,39 @@ class CellsPlan:
             for language in languages
         ]
         self.all = self.multilingual + self.monolingual
-        self.groups = f"{study.dir}/pictures/groups.parquet"
-        self.finds_near_copies = bool(study.config["near_copies"] and corpora.pictures)
-        self.scenes = [
-            f"{SHARED}/corpora/{corpus.key}/scenes.parquet"
-            for corpus, spec in zip(corpora.corpora, study.config["corpora"], strict=True)
-            if "scene" in spec.get("columns", {})
-        ]
+        trained = [name for name in [*self.table5_encoders, *vision.encoders] if name != "none"]
+        self.leading_encoder = (trained or vision.encoders)[0]  # the one that chooses pictures to show
+        self.near_copies = [self._paths.near_copies] if config.near_copies and corpora.pictures else []
+        self.scenes = [paths.corpus_part("scenes", corpus.key) for corpus in corpora.corpora if corpus.has_scenes]
         self.size: int = sum(source.size for source in corpora.pictures)
         self.tabular_mem_mb: float = 500 + sum(corpus.size for corpus in corpora.corpora) / 1000
 
-    def captions(self, origin: str = "original") -> str:
-        return f"{self._study.dir}/captions/{origin}.parquet"
+    def predictions(self, cells: Iterable[Cell]) -> dict[str, str]:
+        return {cell.key(): self._paths.predictions(*cell) for cell in cells}
 
-    def shares(self, property: str) -> str:
-        return f"{self._study.dir}/shares/{property}.parquet"
+    def fitted(self, cells: list[Cell]) -> dict[str, Files]:
+        """The input `cells`, which `read_cells` takes."""
+        features = {cell.encoder: self._vision.features(cell.encoder) for cell in cells}
+        return {"cells": {"predictions": self.predictions(cells), "features": features, "groups": self._paths.groups}}
 
-    def sample(self, language: str, property: str) -> str:
-        return f"{self._study.dir}/samples/{language}/{property}.parquet"
+    def solver(self, module: str) -> str:
+        """A digest of the code and the env that a kept fit came from."""
+        return code_digest(module, Path(conda_env(self._study.torch_env)))
 
-    def sample_size(self, language: str, property: str) -> str:
-        return f"{self._study.dir}/samples/{language}/{property}.size"
-
-    def predictions(self, cell: Cell) -> str:
-        return f"{self._study.dir}/predictions/{cell.encoder}/{cell.language}/{cell.property}.parquet"
-
-    def all_predictions(self, cells: Iterable[Cell]) -> list[str]:
-        return [self.predictions(cell) for cell in cells]
-
-    def table_settings(self, multilingual: bool) -> dict[str, Any]:
-        return {
-            "multilingual": multilingual,
-            "cells": self.multilingual if multilingual else self.monolingual,
-            "encoders": self._vision.encoders if multilingual else self.table5_encoders,
-            "has_pictures": bool(self._vision.indexes),
-        }
+    def fit_settings(self) -> dict[str, Any]:
+        solver = self.solver("viscon.classify.svm")
+        return {"svm": self._svm.given(), "solver": solver, "device": self._study.device, "store": paths.FITS}
 
     def images(self, cell: Cell) -> int:
         """The size of the cell's sample once it is drawn, and an upper bound until then."""
         try:
-            return int(Path(self.sample_size(cell.language, cell.property)).read_text())
-        except FileNotFoundError:
+            return int(Path(self._paths.sample_size(cell.language, cell.property)).read_text())
+        except (FileNotFoundError, ValueError):
             return self.size
 
     def is_large(self, cell: Cell) -> bool:
         """Whether the cell is worth a GPU."""
-        return bool(self._svm["engine"] == "viscon" and self.images(cell) >= self._svm["gpu_from"])
+        return bool(self._svm.engine == "viscon" and self.images(cell) >= self._svm.gpu_from)
 
     def fit_threads(self, cell: Cell) -> int:
         """A small fit spends its time loading torch, which more threads do not shorten."""
@@ -95,11 +81,11 @@ class CellsPlan:
     def fit_mem_mb(self, cell: Cell) -> float:
         images = self.images(cell)
         rows_mb = images * self._vision.dimensions(cell.encoder) * 4 / 1e6
-        return 1000 + 4 * rows_mb + min(self._svm["memory_mb"], 12 * images**2 / 1e6)
+        return 1000 + 4 * rows_mb + min(self._svm.memory_mb, 12 * images**2 / 1e6)
 
     def fit_minutes(self, cell: Cell) -> float:
         """A generous estimate: a fit takes some twenty passes over the matrix of distances."""
         flop = 20 * 2 * self.images(cell) ** 2 * self._vision.dimensions(cell.encoder)
         on_gpu = self._study.has_gpu and self.is_large(cell)
-        per_second = 1e10 if self._svm["engine"] == "sklearn" else 1e13 if on_gpu else 2e11
+        per_second = 1e10 if self._svm.engine == "sklearn" else 1e13 if on_gpu else 2e11
         return 5 + flop / per_second / 60

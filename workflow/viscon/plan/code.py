@@ -9,11 +9,11 @@ from pathlib import Path
 
 import yaml
 
-from viscon.core.fingerprints import fingerprint
-from viscon.core.locations import PACKAGE
+from viscon.io.fingerprints import fingerprint
+from viscon.runtime.locations import PACKAGE
 
-# No result depends on these.
-_RUNTIME = tuple(f"viscon.core.{name}" for name in ("errors", "progress", "machine", "step"))
+# No result depends on it.
+_RUNTIME = "viscon.runtime"
 
 
 def source_file(module: str) -> Path | None:

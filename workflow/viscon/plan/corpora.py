@@ -8,18 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from viscon.annotate.languages import builtin_languages
-from viscon.core.errors import UserError, unknown_name
-from viscon.core.files import value_digest
-from viscon.core.ids import has_release_names
-from viscon.core.language_codes import language_code, own_spellings
 from viscon.corpora.formats import Format
 from viscon.corpora.records import TRANSLATED
+from viscon.domain.ids import has_release_names
+from viscon.domain.language_codes import language_code
+from viscon.io.files import value_digest
+from viscon.plan import paths
 from viscon.plan.boxes import configured_boxes, published_boxes
 from viscon.plan.catalogue import catalogue, known_format
+from viscon.plan.config.data import CorpusEntry
 from viscon.plan.locate import Located
 from viscon.plan.pictures import PictureSource, picture_source
 from viscon.plan.sources import Reading, Sources
-from viscon.plan.study import SHARED, Study
+from viscon.plan.study import Study
+from viscon.runtime.errors import UserError, unknown_name
 
 _CAPTIONS_PER_SHARD = 50_000
 _BYTES_PER_CAPTION = 60
@@ -35,16 +37,17 @@ class Corpus(Reading):
     original: list[str]
     translated: list[str]
     picture_names: list[str]  # at most one file
+    has_scenes: bool
 
     def languages(self, origin: str = "original") -> list[str]:
         return self.original if origin == "original" else self.translated
 
     def captions(self, origin: str = "original") -> str:
-        return f"{SHARED}/corpora/{self.key}/{origin}.parquet"
+        return paths.corpus_part(origin, self.key)
 
     @property
     def dropped(self) -> str:
-        return f"{SHARED}/corpora/{self.key}/dropped.parquet"
+        return paths.corpus_part("dropped", self.key)
 
 
 class CorporaPlan:
@@ -52,32 +55,32 @@ class CorporaPlan:
         self._study = study
         self.sources = Sources(study)
         config = study.config
-        self._own_languages = own_spellings(config["languages"])
-        _refuse_repeats("corpora", "name", [spec["name"] for spec in config["corpora"]])
-        _refuse_repeats("images", "collection", [spec["collection"] for spec in config["images"]])
+        self._own_languages = study.own_languages
+        _refuse_repeats("corpora", "name", [spec.name for spec in config.corpora])
+        _refuse_repeats("images", "collection", [spec.collection for spec in config.images])
 
-        collections = {_collection(spec) for spec in config["corpora"]}
-        for spec in config["images"]:
-            if spec["collection"] not in collections:
-                raise UserError(f"images: {unknown_name('collection', spec['collection'], collections)}")
-        self.pictures = [picture_source(spec, self.sources) for spec in config["images"]]
-        self.corpora = [self._corpus(spec) for spec in config["corpora"]]
+        collections = {_collection(spec) for spec in config.corpora}
+        for spec in config.images:
+            if spec.collection not in collections:
+                raise UserError(f"images: {unknown_name('collection', spec.collection, collections)}")
+        self.pictures = [picture_source(spec, self.sources) for spec in config.images]
+        self.corpora = [self._corpus(spec) for spec in config.corpora]
         present = dict.fromkeys(language for corpus in self.corpora for language in corpus.original)
         usual = [language for language in builtin_languages() if language in present]
         self.languages: list[str] = usual + sorted(present.keys() - set(usual))
 
-        configured = [configured_boxes(spec, self.sources) for spec in config["objects"]]
+        configured = [configured_boxes(spec, self.sources) for spec in config.objects]
         _refuse_repeats("objects", "collection", [boxes.collection for boxes in configured])
         for boxes in configured:
             if boxes.collection not in collections:
                 raise UserError(f"objects: {unknown_name('collection', boxes.collection, collections)}")
         found = [
-            published_boxes(_entry(spec)["objects"], corpus, "path" in spec, self.sources)
-            for spec, corpus in zip(config["corpora"], self.corpora, strict=True)
+            published_boxes(_entry(spec)["objects"], corpus, spec.path is not None, self.sources)
+            for spec, corpus in zip(config.corpora, self.corpora, strict=True)
             if "objects" in _entry(spec)
         ]
         self._objects = {boxes.collection: boxes for boxes in (*found, *configured) if boxes}
-        self.objects = {name: f"{SHARED}/objects/{boxes.key}.parquet" for name, boxes in self._objects.items()}
+        self.objects = {name: paths.OBJECTS.format(key=boxes.key) for name, boxes in self._objects.items()}
 
     def corpus(self, key: str) -> Corpus:
         return {corpus.key: corpus for corpus in self.corpora}[key]
@@ -97,18 +100,20 @@ class CorporaPlan:
         """All downloads asked for so far, the unpacked pictures, and the stand-ins for what is absent."""
         return [*self.sources.downloads, *self.sources.archives, *self.sources.absent]
 
-    def _corpus(self, spec: Mapping[str, Any]) -> Corpus:
-        name, collection, entry = spec["name"], _collection(spec), _entry(spec)
-        format_name = spec.get("format") or entry.get("format", name)
+    def _corpus(self, spec: CorpusEntry) -> Corpus:
+        name, collection, entry = spec.name, _collection(spec), _entry(spec)
+        format_name = spec.format or entry.get("format", name)
         format = known_format("captions", format_name, f"The corpus '{name}'")
         is_table = format.is_table
         _check_options(spec, format_name, format)
         located = self.sources.files(f"The corpus '{name}'", spec, entry, format)
         original, translated = self._languages(spec, entry or catalogue("corpora").get(format_name, {}), is_table)
 
-        options = {key: spec[key] for key in (*_TABLE_OPTIONS, "encoding") if spec.get(key, {}) != {}}
+        options = {
+            key: value for key, value in spec.given().items() if key in (*_TABLE_OPTIONS, "encoding") and value != {}
+        }
         options.pop("translated", None)
-        if "language" in spec or not is_table:
+        if spec.language is not None or not is_table:
             options["languages"] = original
         if is_table and self._own_languages:
             options["own_languages"] = self._own_languages
@@ -122,75 +127,76 @@ class CorporaPlan:
         local = [source for source in self.pictures if source.collection == collection]
         names = [source.names for source in local if is_table and self._can_match(spec, source)]
         size = _size(located, entry.get("size"))
-        identity = [collection, format_name, options, self.sources.paths(spec) or located.files, names]
+        identity = [collection, format_name, options, self.sources.given_paths(spec) or located.files, names]
         return Corpus(
             name=name,
-            key=f"{name}-{value_digest([*identity, spec.get('shards')])}",
+            key=f"{name}-{value_digest([*identity, spec.shards])}",
             collection=collection,
             located=located,
             format=format,
             options={"corpus": name, "options": options},
             code=code,
-            synthetic=spec.get("synthetic", False) or entry.get("synthetic", False),
+            synthetic=spec.synthetic or entry.get("synthetic", False),
             size=size,
-            shards=spec.get("shards") or max(1, math.ceil(size / _CAPTIONS_PER_SHARD)),
+            shards=spec.shards or max(1, math.ceil(size / _CAPTIONS_PER_SHARD)),
             original=original,
             translated=translated if is_table or located.has(TRANSLATED) else [],
             picture_names=names,
+            has_scenes=spec.columns.scene is not None,
         )
 
-    def _can_match(self, spec: Mapping[str, Any], source: PictureSource) -> bool:
+    def _can_match(self, spec: CorpusEntry, source: PictureSource) -> bool:
         """Whether a table's ids are matched against these pictures. Reading captions never waits for a download."""
         archives = [self.sources.archives.get(folder) for folder in source.inputs]
         at_hand = all(archive and archive not in self.sources.downloads for archive in archives)
-        return "path" in spec and at_hand and not has_release_names(source.collection)
+        return spec.path is not None and at_hand and not has_release_names(source.collection)
 
-    def _languages(
-        self, spec: Mapping[str, Any], entry: Mapping[str, Any], is_table: bool
-    ) -> tuple[list[str], list[str]]:
-        added = list(self._study.config["languages"])
-        given = [spec["language"]] if "language" in spec else spec.get("languages")
+    def _languages(self, spec: CorpusEntry, entry: Mapping[str, Any], is_table: bool) -> tuple[list[str], list[str]]:
+        added = list(self._study.config.languages)
+        given = [spec.language] if spec.language is not None else spec.languages
         original = self._codes(spec, given or entry.get("languages") or [*builtin_languages(), *added])
         if is_table:
-            return original, self._codes(spec, spec.get("translated", entry.get("translated", [])))
+            return original, self._codes(
+                spec, entry.get("translated", []) if spec.translated is None else spec.translated
+            )
         return original, original if "translated" in entry else []
 
-    def _codes(self, spec: Mapping[str, Any], languages: Iterable[str]) -> list[str]:
+    def _codes(self, spec: CorpusEntry, languages: Iterable[str]) -> list[str]:
         try:
             return list(dict.fromkeys(language_code(name, self._own_languages) for name in languages))
         except UserError as error:
-            raise UserError(f"The corpus '{spec['name']}' in the config: {error}") from None
+            raise UserError(f"The corpus '{spec.name}' in the config: {error}") from None
 
 
-def _entry(spec: Mapping[str, Any]) -> dict[str, Any]:
+def _entry(spec: CorpusEntry) -> dict[str, Any]:
     """The catalogue's entry for a corpus; empty for one of the user's own."""
-    name, known = spec["name"], catalogue("corpora")
-    if name in known and spec.get("format") in (None, known[name].get("format", name)):
-        return {} if "made" in known[name] and "path" in spec else known[name]
-    if "format" not in spec:
+    name, known = spec.name, catalogue("corpora")
+    if name in known and spec.format in (None, known[name].get("format", name)):
+        return {} if "made" in known[name] and spec.path is not None else known[name]
+    if spec.format is None:
         raise UserError(f"{unknown_name('corpus', name, known)} A corpus of your own needs `format` and `path`.")
-    if "path" not in spec:
+    if spec.path is None:
         raise UserError(f"The corpus '{name}' has a `format` of its own, so it needs a `path`.")
     return {}
 
 
-def _collection(spec: Mapping[str, Any]) -> str:
+def _collection(spec: CorpusEntry) -> str:
     _entry(spec)
-    return str(spec.get("collection") or catalogue("corpora").get(spec["name"], {}).get("collection", spec["name"]))
+    return str(spec.collection or catalogue("corpora").get(spec.name, {}).get("collection", spec.name))
 
 
-def _check_options(spec: Mapping[str, Any], format_name: str, format: Format) -> None:
-    if "language" in spec and "languages" in spec:
-        raise UserError(f"The corpus '{spec['name']}' has both `language` and `languages`. Keep one.")
+def _check_options(spec: CorpusEntry, format_name: str, format: Format) -> None:
+    if spec.language is not None and spec.languages is not None:
+        raise UserError(f"The corpus '{spec.name}' has both `language` and `languages`. Keep one.")
     for key in [] if format.is_table else [*_TABLE_OPTIONS, "languages"]:
-        if key not in format.settings and spec.get(key, {}) != {}:
-            raise UserError(f"The corpus '{spec['name']}': `{key}` is for the format table, not {format_name}.")
+        if key not in format.settings and spec.given().get(key, {}) != {}:
+            raise UserError(f"The corpus '{spec.name}': `{key}` is for the format table, not {format_name}.")
 
 
 def _size(located: Located, published: int | None) -> int:
     """A rough count of captions: the catalogue's, or fewer where the local files are too small for it."""
     files = [Path(file) for file in located.files]
-    if located.loose or any(file.is_relative_to(SHARED) for file in files):
+    if located.loose or any(file.is_relative_to(paths.SHARED) for file in files):
         return published or _CAPTIONS_PER_SHARD
     packed = (".gz", ".zip", ".tgz", ".xz", ".bz2", ".xlsx", ".parquet")
     size = sum(file.stat().st_size * (_COMPRESSION if file.suffix in packed else 1) for file in files)

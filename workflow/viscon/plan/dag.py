@@ -15,10 +15,11 @@ from snakemake.dag import DAG
 from snakemake.exceptions import WorkflowError
 from snakemake.jobs import Reason
 
-from viscon.core.fingerprints import forget_folders
-from viscon.core.step import ERROR_MARK
+from viscon.io.fingerprints import forget_folders
+from viscon.plan.paths import ids_of
 from viscon.plan.records import Record, Sources
 from viscon.plan.steps import UNWATCHED, Tracked
+from viscon.runtime.step import ERROR_MARK
 
 
 def decide_by_records() -> None:
@@ -144,12 +145,17 @@ def _record_of(job: Any) -> Record | None:
     if not isinstance(tracked, Tracked):
         return None
     inputs = {
-        name: [str(paths)] if isinstance(paths, str) else list(map(str, paths))
+        name: _with_ids([str(paths)] if isinstance(paths, str) else list(map(str, paths)))
         for name, paths in job.input.items()
         if not name.startswith(UNWATCHED)
     }
     env = job.conda_env_spec and job.conda_env_spec.file.get_path_or_uri(secret_free=True)
     return Record(tracked, env, inputs, list(map(str, job.output)))
+
+
+def _with_ids(files: list[str]) -> list[str]:
+    """Whoever reads a matrix also reads the table that names its rows."""
+    return [*files, *(ids_of(file) for file in files if file.endswith(".npy"))]
 
 
 def _unwatched(job: Any) -> set[str]:

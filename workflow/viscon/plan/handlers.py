@@ -1,29 +1,76 @@
-"""What happens at the start and the end of a run. The one module that looks into Snakemake's own objects."""
+"""What the Snakefile does around its rules: making the plan, and the start and the end of a run."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from viscon.core.step import ERROR_MARK
+from snakemake.io import report
+
+from viscon.plan.activation import activate_directly
+from viscon.plan.analyses import Analysis
+from viscon.plan.config.files import completed, refuse_repeated_keys
+from viscon.plan.dag import decide_by_records
+from viscon.plan.plan import Plan
+from viscon.plan.preflight import check_sources
 from viscon.plan.provenance import record_run
-from viscon.plan.study import Study
+from viscon.plan.resources import cluster_of
+from viscon.plan.session import planning
+from viscon.runtime.locations import home
+from viscon.runtime.step import ERROR_MARK
 
 
-def planned_outputs(workflow: Any) -> set[str]:
+def attach(workflow: Any, config: dict[str, Any]) -> Plan:
+    decide_by_records()
+    activate_directly()
+    if workflow.deployment_settings.conda_prefix is None:
+        workflow.deployment_settings.conda_prefix = home() / "envs"
+    with planning():
+        refuse_repeated_keys(workflow.config_settings.configfiles)
+        return Plan(completed(config), cluster_of(workflow.resource_settings.default_resources))
+
+
+def captioned(outputs: Mapping[str, Any], analysis: Analysis | None) -> dict[str, Any]:
+    """The outputs, with an analysis's table and figure marked for Snakemake's own report."""
+    if analysis is None or analysis.section is None:
+        return dict(outputs)
+    place = {"caption": str(analysis.folder() / analysis.guide), "category": analysis.section.title}
+    return {name: report(path, **place) if name in ("out/csv", "png") else path for name, path in outputs.items()}
+
+
+def on_start(workflow: Any, plan: Plan) -> None:
+    _announce(plan)
+    with planning():
+        check_sources(plan.corpora, _planned_outputs(workflow))
+    if plan.cluster:
+        _stop_on_cancellation(workflow)
+
+
+def on_success(workflow: Any, plan: Plan) -> None:
+    _count_spared(workflow)
+    _record_provenance(workflow, plan)
+
+
+def on_error(workflow: Any, plan: Plan) -> None:
+    _record_provenance(workflow, plan)
+    _repeat_user_errors(workflow)
+
+
+def _planned_outputs(workflow: Any) -> set[str]:
     return {str(path) for job in workflow.dag.needrun_jobs() for path in job.output}
 
 
-def announce(study: Study) -> None:
-    print(f"viscon: study '{study.name}' on {', '.join(study.about['corpora'])} ({study.device}).", file=sys.stderr)
-    if study.about["synthetic"]:
+def _announce(plan: Plan) -> None:
+    study = plan.study
+    print(f"viscon: study '{study.name}' on {', '.join(plan.about['corpora'])} ({study.device}).", file=sys.stderr)
+    if plan.about["synthetic"]:
         print(
             "viscon: the data are synthetic. The results test the workflow and say nothing of language.",
             file=sys.stderr,
         )
 
 
-def count_spared(workflow: Any) -> None:
+def _count_spared(workflow: Any) -> None:
     if spared := len(workflow.dag.spared):
         print(
             f"viscon: {spared} of the planned jobs were not needed, as their inputs came out as before.",
@@ -31,10 +78,10 @@ def count_spared(workflow: Any) -> None:
         )
 
 
-def stop_on_cancellation(workflow: Any) -> None:
+def _stop_on_cancellation(workflow: Any) -> None:
     """Let `scancel` end the run. Snakemake would submit the job again, as it does one that ran out of memory."""
     executor = workflow.scheduler._executor
-    report = executor.report_job_error  # only here is the state of a group's job to be had
+    report_error = executor.report_job_error  # only here is the state of a group's job to be had
 
     def report_and_stop(job_info: Any, msg: str | None = None, **details: Any) -> None:
         if "'CANCELLED'" in (msg or ""):
@@ -45,12 +92,12 @@ def stop_on_cancellation(workflow: Any) -> None:
                 "running jobs have. Give the same command to go on.",
                 file=sys.stderr,
             )
-        report(job_info, msg=msg, **details)
+        report_error(job_info, msg=msg, **details)
 
     executor.report_job_error = report_and_stop
 
 
-def repeat_user_errors(workflow: Any) -> None:
+def _repeat_user_errors(workflow: Any) -> None:
     """End the console's output with the failed jobs' messages, which on a cluster it has not shown at all."""
     failed = [job for entry in workflow.scheduler.failed for job in (entry.jobs if entry.is_group() else [entry])]
     logs = [Path(log) for job in failed for log in job.log]
@@ -59,19 +106,19 @@ def repeat_user_errors(workflow: Any) -> None:
         print(f"\n{ERROR_MARK}{message}\n", file=sys.stderr)
 
 
-def record_provenance(workflow: Any, study: Study, indexes: Iterable[str]) -> None:
+def _record_provenance(workflow: Any, plan: Plan) -> None:
     """A picture index holds each picture's digest, so its checksum stands for the pictures."""
     jobs = list(workflow.dag.jobs)
     produced = {str(path) for job in jobs for path in job.output}
     read = {str(path) for job in jobs for path in job.input}
     fetched = {str(path) for job in jobs if job.rule.name.startswith("fetch_") for path in job.output}
-    sources = [Path(path) for path in (read - produced) | (read & (fetched | set(indexes)))]
+    sources = [Path(path) for path in (read - produced) | (read & (fetched | set(plan.vision.indexes)))]
     models = [
         file for folder in sources if folder.is_dir() and not _holds_pictures(folder) for file in folder.rglob("*")
     ]
     outputs = [Path(path) for job in set(workflow.dag.finished_jobs) - workflow.dag.spared for path in job.output]
     try:
-        record_run(study, outputs, sources + models, _env_prefixes(workflow, jobs))
+        record_run(plan, outputs, sources + models, _env_prefixes(workflow, jobs))
     except OSError as error:
         print(f"{ERROR_MARK}provenance.json cannot be written ({error.strerror}). Make room.", file=sys.stderr)
 

@@ -1,22 +1,19 @@
 """Finds a corpus's files under a path of the config, without walking through its pictures."""
 
-import hashlib
 import os
 import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from viscon.core.errors import UserError
-from viscon.core.ids import is_picture_name
 from viscon.corpora.discovery import list_folder, search_folder
 from viscon.corpora.formats import MAIN, Format
+from viscon.domain.ids import is_picture_name
 from viscon.io.archives import is_archive
-from viscon.plan.study import SHARED
-
-_WHOLE_BYTES = 2**27
+from viscon.io.files import value_digest
+from viscon.io.fingerprints import fingerprint
+from viscon.runtime.errors import UserError
 
 
 @dataclass(frozen=True)
@@ -30,7 +27,8 @@ class Located:
 
     @cached_property
     def content(self) -> str:
-        return content_digest([*self.files, *self.loose])
+        """A digest of the loose files."""
+        return value_digest([(file, fingerprint(file)) for file in sorted(self.loose)], 16)
 
     def has(self, role: str) -> bool:
         return self.roles is None or role in self.roles
@@ -68,21 +66,6 @@ def listed_names(file: str) -> list[str] | None:
     except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
         pass
     return None
-
-
-def content_digest(files: Iterable[str]) -> str:
-    """A digest of the user's files. Snakemake alone overlooks a file that is replaced by an older one."""
-    digest = hashlib.sha256()
-    for file in sorted(file for file in files if not file.startswith(f"{SHARED}/")):
-        with suppress(OSError), Path(file).open("rb") as stream:  # the job will say what is wrong
-            size = os.fstat(stream.fileno()).st_size
-            digest.update(os.fsencode(f"{file}\0{size}\0"))
-            if size <= _WHOLE_BYTES:
-                digest.update(hashlib.file_digest(stream, "sha256").digest() if size > 2**20 else stream.read())
-            else:  # its end, where an archive has its checksums
-                stream.seek(-(2**20), os.SEEK_END)
-                digest.update(stream.read())
-    return digest.hexdigest()[:16]
 
 
 def count_pictures(folders: Iterable[str], limit: int) -> int:

@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-from viscon.core.locations import home
-from viscon.core.models import is_stored
-from viscon.plan.study import SHARED
-
-MODELS = f"{SHARED}/models"
+from viscon.io.models import is_stored
+from viscon.plan.paths import MODELS
+from viscon.runtime.locations import home
 
 
 def stored_model(link: str) -> Path:

@@ -9,7 +9,8 @@ from typing import Any
 from viscon.annotate.lexicons import check_inline
 from viscon.annotate.properties import dependency_pattern
 from viscon.annotate.registry import Method, Property
-from viscon.core.errors import UserError
+from viscon.plan.config.labels import PropertyEntry
+from viscon.runtime.errors import UserError
 
 _KINDS = ("words", "regex", "dependency", "python")
 _MODULES = "viscon.annotate.properties"
@@ -17,28 +18,27 @@ _MODULES = "viscon.annotate.properties"
 _TAKEN = {"caption_id", "corpus", "collection", "image_id", "language", "caption", "origin", "source_caption", "study"}
 
 
-def own_property(entry: Mapping[str, Any]) -> Property:
-    name = entry["name"]
+def own_property(entry: PropertyEntry) -> Property:
+    name = entry.name
     place = f"The property '{name}'"
-    kinds = [kind for kind in _KINDS if kind in entry]
+    kinds = [kind for kind in _KINDS if kind in entry.given()]
     if len(kinds) != 1:
         raise UserError(f"{place} needs exactly one of {', '.join(_KINDS)}. docs/properties.md has examples.")
     if name in _TAKEN:
         raise UserError(f"{place} has the name of a column of captions.parquet. Give it another.")
-    if kinds != ["python"] and (misplaced := {"parse", "options"} & set(entry)):
+    if kinds != ["python"] and (misplaced := {"parse", "options"} & set(entry.given())):
         raise UserError(f"{place}: '{min(misplaced)}' goes with 'python' only. Remove it.")
-    description = entry.get("description", f"The caption has the property '{name}'.")
+    description = entry.description or f"The caption has the property '{name}'."
     general = None
-    match kinds[0]:
-        case "words":
-            methods = {code: _words(words, f"{place}, words.{code}") for code, words in entry["words"].items()}
-        case "regex":
-            methods = {code: _regex(regex, place) for code, regex in entry["regex"].items()}
-        case kind:
-            general = _python(entry, place) if kind == "python" else _dependency(entry["dependency"], place)
-            methods = dict.fromkeys(entry.get("languages", ()), general)
-    if "languages" in entry:
-        return Property(description, {code: methods[code] for code in entry["languages"] if code in methods})
+    if entry.words:
+        methods = {code: _words(words, f"{place}, words.{code}") for code, words in entry.words.items()}
+    elif entry.regex:
+        methods = {code: _regex(regex, place) for code, regex in entry.regex.items()}
+    else:
+        general = _dependency(entry.dependency, place) if entry.dependency else _python(entry, place)
+        methods = dict.fromkeys(entry.languages or (), general)
+    if entry.languages:
+        return Property(description, {code: methods[code] for code in entry.languages if code in methods})
     return Property(description, methods, general)
 
 
@@ -70,15 +70,15 @@ def _dependency(pattern: Mapping[str, Any], place: str) -> Method:
     return Method(f"{_MODULES}.dependency_pattern", parse=True, options={"pattern": pattern})
 
 
-def _python(entry: Mapping[str, Any], place: str) -> Method:
-    path = _existing(entry["python"], place)
+def _python(entry: PropertyEntry, place: str) -> Method:
+    path = _existing(str(entry.python), place)
     if path.suffix != ".py":
         raise UserError(f"{place}: {path} is not a Python file. Its name must end in .py.")
     try:
         ast.parse(path.read_bytes(), str(path))
     except SyntaxError as error:
         raise UserError(f"{place}: {path}, line {error.lineno}: {error.msg}. Correct it.") from error
-    return Method(str(path), entry.get("parse", False), options=entry.get("options", {}))
+    return Method(str(path), bool(entry.parse), options=entry.options or {})
 
 
 def _existing(name: str, place: str) -> Path:

@@ -4,20 +4,17 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import yaml
-
 from viscon.annotate.languages import builtin_languages
-from viscon.core import recipes
-from viscon.core.errors import UserError
-from viscon.core.files import atomic, value_digest
-from viscon.core.locations import ROOT, home
-from viscon.plan.models import MODELS
-from viscon.plan.study import CACHE, SHARED, TAKEN_OVER, Study
+from viscon.domain import recipes
+from viscon.io.files import value_digest
+from viscon.plan import paths
+from viscon.plan.envs import spacy_env, spacy_model_version
+from viscon.plan.study import Study
+from viscon.runtime.errors import UserError
 
 if TYPE_CHECKING:
     from viscon.plan.corpora import CorporaPlan, Corpus
 
-_SPACY_PACKAGE = "spacy-model-"
 _MODEL_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 _CAPTIONS_A_MINUTE = {"spacy": 5000, "stanza": 500}  # pessimistic, for a cluster's time limit
 _MODEL_MB = {"spacy": 2000, "stanza": 6000}
@@ -32,16 +29,13 @@ class ParseStep(NamedTuple):
 
 
 class ParsingPlan:
-    SHARD = SHARED + "/parses/{corpus}/{origin}/{language}/{model}/{shard}-of-{shards}.parquet"
-
     def __init__(self, study: Study, corpora: "CorporaPlan") -> None:
         self._study, self._corpora = study, corpora
-        self.parser: str = study.config["parser"]
+        self.parser: str = study.config.parser
         self.function = f"viscon.annotate.parsers.with_{self.parser}:parse_shard"
         self.uses_gpu = self.parser == "stanza" and study.has_gpu
-        self.stanza_folder = MODELS + "/stanza/{language}/{package}"
         built_in = builtin_languages()
-        added = study.config["languages"]
+        added = {code: entry.given() for code, entry in study.config.languages.items()}
         self.languages: dict[str, dict[str, str]] = {
             code: built_in.get(code, {}) | added.get(code, {}) for code in built_in | added
         }
@@ -57,7 +51,7 @@ class ParsingPlan:
 
     def tokens(self, corpus: "Corpus", origin: str, language: str) -> list[str]:
         place = {"corpus": corpus.key, "origin": origin, "language": language, "model": self.key(language)}
-        return [self.SHARD.format(**place, shard=shard, shards=corpus.shards) for shard in range(corpus.shards)]
+        return [paths.PARSES.format(**place, shard=shard, shards=corpus.shards) for shard in range(corpus.shards)]
 
     def step_for(self, language: str) -> ParseStep:
         self._model(language)
@@ -77,14 +71,14 @@ class ParsingPlan:
     def shard_settings(self, language: str, key: str, shard: str, shards: str) -> dict[str, Any]:
         if key != self.key(language):
             raise UserError(f"This study parses '{language}' with {self.key(language)}, not {key}. Change the config.")
-        return self.step_for(language).settings | {"cache": CACHE, "shard": int(shard), "shards": int(shards)}
+        return self.step_for(language).settings | {"cache": paths.CACHE, "shard": int(shard), "shards": int(shards)}
 
     def inputs(self, language: str) -> dict[str, list[str]]:
-        return self.step_for(language).inputs | {"after_takeover": [TAKEN_OVER]}
+        return self.step_for(language).inputs | {"after_takeover": [paths.TAKEN_OVER]}
 
     def recipe(self, language: str) -> object:
         """The number of the recipe, and the version of a spaCy model that comes with the env."""
-        return [recipes.PARSES[self.parser], _spacy_versions().get(_SPACY_PACKAGE + self._model(language))]
+        return [recipes.PARSES[self.parser], spacy_model_version(self._model(language))]
 
     def memory_mb(self, corpus_key: str) -> float:
         """The model, the corpus's text and the shard's words."""
@@ -113,12 +107,12 @@ class ParsingPlan:
             )
         if self.parser == "spacy":
             if folder is None:
-                return ParseStep(_spacy_env(model), {"language": language, "model": model}, {})
+                return ParseStep(spacy_env(model), {"language": language, "model": model}, {})
             files = self._model_files(language, folder, "config.cfg", "**/*")
             return ParseStep("spacy", {"language": language, "model": str(folder)}, {"after_model": files})
 
         if folder is None:
-            place = self.stanza_folder.format(language=language, package=model)
+            place = paths.STANZA_MODEL.format(language=language, package=model)
             files = [place]
         else:
             place, model = str(folder), "default"
@@ -136,24 +130,3 @@ class ParsingPlan:
                 "Give the folder that holds this file, or a model's name."
             )
         return sorted(str(file) for file in folder.glob(pattern) if file.is_file())
-
-
-def _spacy_versions() -> dict[str, str]:
-    env = yaml.safe_load((ROOT / "envs" / "spacy.yaml").read_text(encoding="utf-8"))
-    return dict(package.split("=") for package in env["dependencies"] if isinstance(package, str))
-
-
-def _spacy_env(model: str) -> str:
-    """The env `spacy` if it has the model, or else a copy of it with that model in place of its own."""
-    env = yaml.safe_load((ROOT / "envs" / "spacy.yaml").read_text(encoding="utf-8"))
-    versions = dict(package.split("=") for package in env["dependencies"])
-    if _SPACY_PACKAGE + model in versions:
-        return "spacy"
-    series = versions["spacy"].rpartition(".")[0]  # a model works with one minor version of spaCy
-    libraries = [package for package in env["dependencies"] if not package.startswith(_SPACY_PACKAGE)]
-    text = yaml.safe_dump(env | {"dependencies": [*libraries, f"{_SPACY_PACKAGE}{model}={series}"]})
-    file = home() / "env-files" / f"spacy-{model}-{value_digest(text)}.yaml"
-    if not file.is_file():
-        with atomic(file) as temporary:
-            temporary.write_text(text, encoding="utf-8")
-    return str(file.with_suffix(""))

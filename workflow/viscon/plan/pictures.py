@@ -2,22 +2,21 @@
 
 import math
 import zipfile
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from viscon.core.errors import UserError
-from viscon.core.files import value_digest
-from viscon.core.fingerprints import Listed, listing
-from viscon.core.ids import PICTURE_SUFFIXES, is_picture_name
+from viscon.domain.ids import PICTURE_SUFFIXES, is_picture_name
 from viscon.io.archives import is_archive
+from viscon.io.files import value_digest
+from viscon.io.fingerprints import Listed, listing
+from viscon.plan import paths
 from viscon.plan.catalogue import catalogue
+from viscon.plan.config.data import PictureEntry
 from viscon.plan.locate import count_pictures
 from viscon.plan.sources import Sources
-from viscon.plan.study import CACHE, SHARED
+from viscon.runtime.errors import UserError
 
 _PICTURES_PER_SHARD = 8000
 _BYTES_PER_PICTURE = 100_000  # for a tar archive, which cannot be listed quickly
@@ -37,17 +36,17 @@ class PictureSource:
     @property
     def names(self) -> str:
         """The list of its file names, against which a table's ids are matched."""
-        return f"{SHARED}/picture_names/{self.key}.json"
+        return paths.PICTURE_NAMES.format(key=self.key)
 
     @property
     def digests(self) -> str:
         """The cache of its files' digests."""
-        return f"{CACHE}/digests/{self.key}"
+        return paths.DIGESTS.format(key=self.key)
 
     @property
     def scan(self) -> str:
         """What the last rescan found."""
-        return f"{CACHE}/scans/{self.key}"
+        return paths.SCAN.format(key=self.key)
 
     @cached_property
     def state(self) -> str:
@@ -57,14 +56,14 @@ class PictureSource:
         return value_digest([listed, scan.read_bytes() if scan.is_file() else None], 16)
 
 
-def picture_source(spec: Mapping[str, Any], sources: Sources) -> PictureSource:
-    collection = spec["collection"]
+def picture_source(spec: PictureEntry, sources: Sources) -> PictureSource:
+    collection = spec.collection
     entry = catalogue("pictures").get(collection, {})
     local: list[str] = []
     size = entry.get("size", 0)
-    if "path" in spec:
+    if spec.path is not None:
         made, sizes = [], []
-        for path in sources.paths(spec):
+        for path in sources.given_paths(spec):
             if archives := _archives(Path(path), sources.file_names(entry)):
                 made += [sources.unpacked(archive) for archive in archives]
                 published = {Path(archive).name for archive in archives} <= set(sources.file_names(entry))
@@ -79,7 +78,7 @@ def picture_source(spec: Mapping[str, Any], sources: Sources) -> PictureSource:
         # The catalogue's number stands for the publisher's archives, and for what is not there yet.
         size = max(sum(filter(None, sizes)), size if None in sizes else 0)
     elif "made" in entry:
-        made = [f"{SHARED}/{entry['made']}"]
+        made = [f"{paths.SHARED}/{entry['made']}"]
     elif entry:
         made = [sources.unpacked(sources.download(name)) for name in entry["downloads"]]
     else:
@@ -90,10 +89,10 @@ def picture_source(spec: Mapping[str, Any], sources: Sources) -> PictureSource:
         key=f"{collection}-{value_digest(local + made)}",
         folders=local + made,
         inputs=made,
-        shards=spec.get("shards") or max(1, math.ceil(size / _PICTURES_PER_SHARD)),
+        shards=spec.shards or max(1, math.ceil(size / _PICTURES_PER_SHARD)),
         size=size,
-        allow_missing=spec["allow_missing"],
-        max_missing=spec["max_missing"],
+        allow_missing=spec.allow_missing,
+        max_missing=spec.max_missing,
     )
 
 

@@ -9,11 +9,11 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from viscon.core.errors import UserError
-from viscon.core.locations import home
 from viscon.plan.catalogue import Download
 from viscon.plan.corpora import CorporaPlan
 from viscon.plan.models import pending_models
+from viscon.runtime.errors import UserError
+from viscon.runtime.locations import home
 
 _TIMEOUT = 15
 _REFUSED = (401, 403, 404, 410, 451)

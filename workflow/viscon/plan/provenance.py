@@ -9,26 +9,29 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from viscon.core.files import atomic
-from viscon.core.fingerprints import fingerprint
-from viscon.core.locations import PACKAGE, RESOURCES, ROOT
+from viscon.io.files import atomic
+from viscon.io.fingerprints import fingerprint
 from viscon.plan.code import code_digest
-from viscon.plan.study import Study
+from viscon.plan.plan import Plan
+from viscon.runtime.locations import PACKAGE, RESOURCES, ROOT
 
 FORMAT = "provenance/1"
 
 
-def record_run(study: Study, outputs: Iterable[Path], sources: Iterable[Path], envs: Mapping[str, Path]) -> None:
+def record_run(plan: Plan, outputs: Iterable[Path], sources: Iterable[Path], envs: Mapping[str, Path]) -> None:
     """Add this run to the study's provenance.json. An output is listed under the run that last made it."""
-    made = sorted(str(path.relative_to(study.dir)) for path in outputs if path.is_relative_to(study.dir))
-    path = Path(study.dir, "provenance.json")
+    study = plan.study
+    made = sorted(
+        str(path.relative_to(study.paths.folder)) for path in outputs if path.is_relative_to(study.paths.folder)
+    )
+    path = Path(study.paths.result("provenance.json"))
     runs = json.loads(path.read_text(encoding="utf-8"))["runs"] if path.exists() else []
     if made:
         for run in runs:
             run["outputs"] = [name for name in run["outputs"] if name not in made]
         this_run = {
             "finished": datetime.now(UTC).isoformat(timespec="seconds"),
-            "config": study.config,
+            "config": study.config.given(),
             "device": study.device,
             "code": _code_version(),
             "sha256": {str(file): fingerprint(file) for file in sorted(set(filter(Path.is_file, sources)))},
@@ -37,8 +40,8 @@ def record_run(study: Study, outputs: Iterable[Path], sources: Iterable[Path], e
         }
         runs = [this_run, *(run for run in runs if run["outputs"])]
     if runs:
-        for target in (path, Path("results", path.name)):
-            _write_json({"format": FORMAT, **study.about, "runs": runs}, target)
+        for target in (path, Path(study.paths.published(str(path)))):
+            _write_json({"format": FORMAT, **plan.about, "runs": runs}, target)
 
 
 def _code_version() -> dict[str, str | None]:

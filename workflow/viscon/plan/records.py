@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from viscon.core.files import atomic, value_digest
-from viscon.core.fingerprints import fingerprint, is_large, remember, state_of
+from viscon.io.files import atomic, value_digest
+from viscon.io.fingerprints import fingerprint, is_large, remember, state_of
 from viscon.plan.steps import Tracked
 
 FORMAT = "record/1"

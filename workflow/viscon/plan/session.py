@@ -4,9 +4,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from viscon.core.errors import UserError
-from viscon.core.locations import ROOT
-from viscon.core.step import ERROR_MARK
+from viscon.runtime.errors import UserError
+from viscon.runtime.step import ERROR_MARK
 
 
 @contextmanager
@@ -17,7 +16,3 @@ def planning() -> Iterator[None]:
     except UserError as error:
         print(f"{ERROR_MARK}{error}", file=sys.stderr)
         sys.exit(1)
-
-
-def conda_env(name: str) -> str:
-    return str(ROOT / "envs" / f"{name}.yaml")

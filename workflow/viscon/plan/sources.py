@@ -5,12 +5,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from viscon.core.errors import UserError, unknown_name
-from viscon.core.files import value_digest
 from viscon.corpora.formats import Format
+from viscon.io.files import value_digest
+from viscon.plan import paths
 from viscon.plan.catalogue import Download, known_downloads
+from viscon.plan.config.data import BoxEntry, CorpusEntry, PictureEntry
 from viscon.plan.locate import Located, locate
-from viscon.plan.study import SHARED, Study
+from viscon.plan.study import Study
+from viscon.runtime.errors import UserError, unknown_name
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Reading:
 class Sources:
     def __init__(self, study: Study) -> None:
         self._study = study
-        self._known = known_downloads(study.config["downloads"])
+        self._known = known_downloads(study.config.downloads)
         self.downloads: dict[str, Download] = {}  # those in use, by the rule's output
         self.archives: dict[str, str] = {}  # the archive of each unpacked folder
         self.absent: dict[str, str] = {}  # stand-ins for what is not there, each with its message
@@ -59,12 +61,9 @@ class Sources:
 
     def unpacked(self, archive: str) -> str:
         _refuse_braces([archive])
-        folder = f"{SHARED}/unpacked/{value_digest(archive)}"
+        folder = paths.UNPACKED.format(key=value_digest(archive))
         self.archives[folder] = archive
         return folder
-
-    def archive(self, key: str) -> str:
-        return self.archives[f"{SHARED}/unpacked/{key}"]
 
     def stand_in(self, what: str, problem: str, entry: Mapping[str, Any]) -> str:
         """An input whose rule fails with a message. So a dry run plans all, and targets without it still work."""
@@ -74,26 +73,26 @@ class Sources:
             message += f" {gated}."
         elif downloads:
             message += f" Without `path` it is downloaded from {', '.join(str(d.url) for d in downloads)}."
-        path = f"{SHARED}/absent/{value_digest(message)}"
+        path = paths.ABSENT.format(key=value_digest(message))
         self.absent[path] = message
         return path
 
-    def paths(self, spec: Mapping[str, Any]) -> list[str]:
+    def given_paths(self, spec: BoxEntry | CorpusEntry | PictureEntry) -> list[str]:
         """The `path` of a config entry, as a list."""
-        given = spec.get("path", [])
+        given = spec.path or []
         return [str(self._study.data_path(path)) for path in ([given] if isinstance(given, str) else given)]
 
-    def files(self, what: str, spec: Mapping[str, Any], entry: Mapping[str, Any], format: Format) -> Located:
+    def files(self, what: str, spec: BoxEntry | CorpusEntry, entry: Mapping[str, Any], format: Format) -> Located:
         """The files of a config entry for captions or boxes, given its catalogue entry."""
-        if "path" in spec:
+        if spec.path is not None:
             try:
-                located = locate(self.paths(spec), format, self.file_names(entry))
+                located = locate(self.given_paths(spec), format, self.file_names(entry))
             except UserError as error:
                 return Located([self.stand_in(what, str(error), entry)])
             _refuse_braces(located.files)
             return located
         if "made" in entry:
-            return Located([f"{SHARED}/{entry['made']}"])
+            return Located([f"{paths.SHARED}/{entry['made']}"])
         return Located([self.download(name) for name in entry["downloads"]])
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
-from viscon.core.files import value_digest
-from viscon.core.locations import PACKAGE
+from viscon.io.files import value_digest
 from viscon.plan.code import code_digest
+from viscon.runtime.locations import PACKAGE
 
 T = TypeVar("T")
 PerJob: TypeAlias = T | Callable[[Any], T]  # a value, or a function of the wildcards

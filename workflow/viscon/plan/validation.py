@@ -6,13 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from viscon.core.errors import UserError, unknown_name
-from viscon.core.language_codes import language_code, own_spellings
+from viscon.domain.language_codes import language_code
 from viscon.plan.annotation import AnnotationPlan, Labeller
+from viscon.plan.config.labels import GoldEntry
 from viscon.plan.corpora import CorporaPlan
 from viscon.plan.parsing import ParsingPlan
 from viscon.plan.session import planning
+from viscon.plan.steps import Files
 from viscon.plan.study import Study
+from viscon.runtime.errors import UserError, unknown_name
 from viscon.validation.gold_files import read_cases
 
 _SHEET_SUFFIXES = {".csv", ".tsv", ".xlsx"}
@@ -32,10 +34,9 @@ class GoldPlan:
 
     def __init__(self, study: Study, parsing: ParsingPlan, annotation: AnnotationPlan) -> None:
         self._parsing, self._annotation = parsing, annotation
-        self.folder = f"{study.dir}/gold/{{gold}}/{{language}}"
-        self._own_languages = own_spellings(study.config["languages"])
+        self._study, self._own_languages = study, study.own_languages
         self.files: dict[str, Gold] = {}
-        for entry in study.config["gold"]:
+        for entry in study.config.gold:
             gold = _gold(entry, study, self._own_languages)
             if self.files.setdefault(gold.name, gold) is not gold:
                 raise UserError(f"gold: two files are named '{gold.name}'. Give each its own `name`.")
@@ -43,7 +44,7 @@ class GoldPlan:
     @property
     def comparisons(self) -> list[str]:
         pairs = [pair for pair in self._properties if self._labellers(*pair)]
-        return [f"{self.folder.format(gold=name, language=language)}/compared.parquet" for name, language in pairs]
+        return [self._study.paths.gold("compared", name, language) for name, language in pairs]
 
     @property
     def unsupported(self) -> list[dict[str, str]]:
@@ -56,11 +57,12 @@ class GoldPlan:
 
     def tokens(self, wildcards: Any) -> list[str]:
         parse = any(labeller.method.parse for labeller in self._labellers(wildcards.gold, wildcards.language).values())
-        return (
-            [f"{self.folder.format(**wildcards)}/tokens-{self._parsing.key(wildcards.language)}.parquet"]
-            if parse
-            else []
-        )
+        part = f"tokens-{self._parsing.key(wildcards.language)}" if parse else None
+        return [self._study.paths.gold(part, wildcards.gold, wildcards.language)] if part else []
+
+    def score_settings(self) -> dict[str, Any]:
+        about = {"study": self._study.name, "corpora": list(self.files), "synthetic": False}
+        return {"unsupported": self.unsupported, "seed": self._study.config.seed, "about": about}
 
     def reading(self, wildcards: Any) -> dict[str, Any]:
         format = self.files[wildcards.gold].format
@@ -117,32 +119,34 @@ class GoldPlan:
         return pairs
 
 
-def _gold(entry: Mapping[str, Any], study: Study, own_languages: Mapping[str, str]) -> Gold:
-    path = study.data_path(entry["path"])
-    format = entry.get("format", "conllu" if ".conllu" in path.suffixes else "table")
-    if format in ("conllu", "recognizers") and "language" not in entry:
+def _gold(entry: GoldEntry, study: Study, own_languages: Mapping[str, str]) -> Gold:
+    path = study.data_path(entry.path)
+    format = entry.format or ("conllu" if ".conllu" in path.suffixes else "table")
+    if format in ("conllu", "recognizers") and entry.language is None:
         raise UserError(f"gold: {path} does not say what language it is in. Add `language` to its entry.")
     try:
-        language = language_code(entry["language"], own_languages) if "language" in entry else None
+        language = language_code(entry.language, own_languages) if entry.language is not None else None
     except UserError as error:
         raise UserError(f"gold: the `language` of {path}: {error}") from None
-    return Gold(entry["name"], path, format, language)
+    return Gold(entry.name, path, format, language)
 
 
 class SheetPlan:
     def __init__(self, study: Study, corpora: CorporaPlan, annotation: AnnotationPlan) -> None:
-        self._config = study.config["sheets"]
-        self.folder = str(Path(self._config.get("folder", f"validation/{study.name}")).expanduser())
-        self.captions = [corpus.captions("original") for corpus in corpora.corpora if corpus.languages("original")]
-        self.labels: list[str] = []
-        sheets = []
-        for property in annotation.properties:
-            for language in annotation.languages(property):
-                files = annotation.labels(property, language=language)
-                self.labels += files
-                about = {"language": language, "property": property, "statement": annotation.describe(property)}
-                sheets.append(about | {"n_files": len(files)})
-        self.settings = {**self._config, "sheets": sheets, "folder": self.folder, "seed": study.seed}
+        self._corpora, self._annotation = corpora, annotation
+        sheets = study.config.sheets
+        self.folder = str(Path(sheets.folder or study.paths.sheets).expanduser())
+        statements = {name: annotation.describe(name) for name in annotation.properties}
+        self.settings = {**sheets.given(), "statements": statements, "folder": self.folder, "seed": study.config.seed}
+
+    def inputs(self) -> dict[str, Files]:
+        annotation = self._annotation
+        labels = {
+            name: {code: annotation.labels(name, language=code) for code in annotation.languages(name)}
+            for name in annotation.properties
+        }
+        captions = [corpus.captions() for corpus in self._corpora.corpora if corpus.languages()]
+        return {"captions": captions, "labels": labels}
 
     def returned(self) -> list[str]:
         """The spreadsheets in the folder, without the lock files of open ones."""
@@ -152,14 +156,3 @@ class SheetPlan:
                 if file.suffix.lower() in _OTHER_SPREADSHEETS:
                     raise UserError(f"{file} cannot be scored. Save it as .xlsx or CSV, and move this file away.")
         return [str(file) for file in files if file.suffix.lower() in _SHEET_SUFFIXES]
-
-
-def literal_cells(corpora: CorporaPlan, annotation: AnnotationPlan) -> list[dict[str, str]]:
-    """What each of `annotation.labels` is about, in the order of the properties and then of those files."""
-    return [
-        {"corpus": corpus.name, "language": language, "property": property}
-        for property in annotation.properties
-        for corpus in corpora.corpora
-        for language in corpus.languages("original")
-        if annotation.supports(property, language)
-    ]

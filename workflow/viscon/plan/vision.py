@@ -7,13 +7,14 @@ from typing import Any
 
 import yaml
 
-from viscon.core import recipes
-from viscon.core.errors import UserError, unknown_name
-from viscon.core.files import value_digest
-from viscon.core.locations import RESOURCES
+from viscon.domain import recipes
+from viscon.io.files import value_digest
+from viscon.plan import paths
+from viscon.plan.config.classifier import EncoderEntry
 from viscon.plan.corpora import CorporaPlan
-from viscon.plan.models import MODELS
-from viscon.plan.study import CACHE, SHARED, Study
+from viscon.plan.study import Study
+from viscon.runtime.errors import UserError, unknown_name
+from viscon.runtime.locations import RESOURCES
 from viscon.vision.weights import model_files
 
 _SOURCES = ("path", "hf", "timm")
@@ -42,12 +43,11 @@ class EncoderPlan:
 class VisionPlan:
     def __init__(self, study: Study, corpora: CorporaPlan) -> None:
         self._corpora = corpora
-        self.hub = f"{MODELS}/vision"
-        self._device = study.config["device"]
+        self._device = study.config.device
         built_in = yaml.safe_load((RESOURCES / "encoders.yaml").read_text(encoding="utf-8"))
         self._encoders: dict[str, EncoderPlan] = {}
-        for entry in study.config["encoders"]:
-            encoder = _encoder({"name": entry} if isinstance(entry, str) else entry, built_in, study)
+        for entry in study.config.encoders:
+            encoder = _encoder(EncoderEntry(name=entry) if isinstance(entry, str) else entry, built_in, study)
             if self._encoders.setdefault(encoder.name, encoder) is not encoder:
                 raise UserError(f"encoders: '{encoder.name}' is listed twice. Give each a name of its own.")
         self.encoders = list(self._encoders)
@@ -58,18 +58,23 @@ class VisionPlan:
         }
         self.sources = {f"{source.key}-in{source.shards}": source for source in corpora.pictures}
         self.indexes = [self.index(source.collection) for source in corpora.pictures]
-        self.dropped = [f"{study.dir}/pictures/dropped.parquet"] if corpora.pictures else []
+        self.dropped = [study.paths.lost_pictures] if corpora.pictures else []
+        self.colours = self.shard_files(paths.COLOURS)
 
     def index(self, collection: str) -> str:
         (key,) = (key for key, source in self.sources.items() if source.collection == collection)
-        return f"{SHARED}/pictures/{key}/index.parquet"
+        return paths.PICTURE_INDEX.format(source=key)
 
     def shard_indexes(self, key: str) -> list[str]:
-        return [f"{SHARED}/pictures/{key}/shards/{shard}.parquet" for shard in range(self.sources[key].shards)]
+        return [paths.PICTURE_SHARD.format(source=key, shard=shard) for shard in range(self.sources[key].shards)]
 
     def features(self, encoder: str) -> list[str]:
+        return self.shard_files(paths.FEATURES, encoder_key=self._keys[encoder])
+
+    def shard_files(self, template: str, **wildcards: str) -> list[str]:
+        """A file for each shard of each collection."""
         return [
-            f"{SHARED}/features/{self._keys[encoder]}/{key}/{shard}.npy"
+            template.format(source=key, shard=shard, **wildcards)
             for key, source in self.sources.items()
             for shard in range(source.shards)
         ]
@@ -78,7 +83,7 @@ class VisionPlan:
         """The settings of the jobs that embed with an encoder."""
         encoder = self.encoder(key)
         any_device = self._device == "auto"
-        return {"family": encoder.family, "options": encoder.options, "cache": CACHE, "any_device": any_device}
+        return {"family": encoder.family, "options": encoder.options, "cache": paths.CACHE, "any_device": any_device}
 
     def recipe(self, key: str) -> object:
         return [recipes.PIXELS, recipes.VECTORS[self.encoder(key).family]]
@@ -92,7 +97,7 @@ class VisionPlan:
         if "download" in plan.source:
             return [self._corpora.download(plan.source["download"])]
         if plan.hub_key:
-            return [f"{self.hub}/{plan.hub_key}{'.safetensors' if 'file' in plan.source else ''}"]
+            return [(paths.HUB_CHECKPOINT if "file" in plan.source else paths.HUB_MODEL).format(model=plan.hub_key)]
         return _local_weights(plan) if plan.source else []
 
     @property
@@ -133,9 +138,9 @@ class VisionPlan:
         return [self.listing(key) | {"scan": source.scan} for key, source in self.sources.items()]
 
 
-def _encoder(entry: dict[str, str], built_in: dict[str, Any], study: Study) -> EncoderPlan:
-    name = entry["name"]
-    source = {key: entry[key] for key in _SOURCES if key in entry}
+def _encoder(entry: EncoderEntry, built_in: dict[str, Any], study: Study) -> EncoderPlan:
+    name = entry.name
+    source = {key: value for key, value in entry.given().items() if key in _SOURCES}
     if len(source) > 1:
         raise UserError(f"encoders: '{name}' has {' and '.join(f'`{key}`' for key in source)}. Keep one.")
     if "path" in source:

@@ -10,13 +10,13 @@ import numpy as np
 import polars as pl
 import yaml
 
-from viscon.core.cache import keep
-from viscon.core.errors import UserError
-from viscon.core.features import vector_rows
-from viscon.core.files import file_digest, value_digest
-from viscon.core.locations import RESOURCES
-from viscon.core.models import MANIFEST
-from viscon.core.schemas import FEATURE_IDS, PICTURE, PICTURES
+from viscon.io.cache import keep
+from viscon.io.features import vector_rows
+from viscon.io.files import file_digest, value_digest
+from viscon.io.models import MANIFEST
+from viscon.io.schemas import FEATURE_IDS, PICTURE, PICTURES
+from viscon.runtime.errors import UserError
+from viscon.runtime.locations import RESOURCES
 from viscon.takeover.runs import (
     SHARED,
     UNREADABLE,

@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from viscon.core import recipes
+from viscon.domain import recipes
 
 RESULTS = Path("results")
 SHARED = RESULTS / "shared"

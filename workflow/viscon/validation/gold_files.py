@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from viscon.core.cleaning import clean
-from viscon.core.errors import UserError
-from viscon.core.language_codes import language_code
+from viscon.domain.cleaning import clean
+from viscon.domain.language_codes import language_code
 from viscon.io.input_file import InputFile
 from viscon.io.json_values import parse_json
 from viscon.io.table_reader import text_table
 from viscon.io.text import read_text, without_settings
+from viscon.runtime.errors import UserError
 from viscon.validation.labelled_rows import named_rows, parse_label, with_columns
 
 

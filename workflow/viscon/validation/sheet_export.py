@@ -3,17 +3,16 @@
 import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 from openpyxl import Workbook
 from openpyxl.styles import Alignment, Font
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from viscon.core.files import atomic, value_digest
-from viscon.core.hashing import stable_hash
-from viscon.core.outputs import About, without_formulas, write_csv
-from viscon.core.schemas import CAPTIONS, LABELS
+from viscon.domain.hashing import stable_hash
+from viscon.io.files import atomic, value_digest
+from viscon.io.outputs import About, without_formulas, write_csv
+from viscon.io.schemas import CAPTIONS, LABELS
 from viscon.validation import sheet_items
 
 _WIDTHS = {"item": 22, "language": 10, "property": 10, "caption": 80, "label": 8, "comment": 25, "statement": 80}
@@ -26,31 +25,30 @@ _INDEX = {
 
 def export_sheets(
     captions: Sequence[Path],
-    labels: Sequence[Path],
+    labels: Mapping[str, Mapping[str, Sequence[Path]]],
     out: Path,
-    sheets: Sequence[Mapping[str, Any]],
+    statements: Mapping[str, str],
     folder: str,
     size: int,
     draw: int,
     seed: int,
     about: About,
 ) -> None:
-    """`labels` holds each sheet's `n_files` files in turn.
+    """A sheet for each property and language of `labels`.
 
     The sheets are not outputs of the rule, since Snakemake deletes those before it runs a job again.
     """
     texts = CAPTIONS.scan(captions).select("caption_id", "caption")
-    rows, files = [], iter(labels)
-    for sheet in sheets:
-        language, property = sheet["language"], sheet["property"]
-        labelled = LABELS.scan([next(files) for _ in range(sheet["n_files"])]).join(texts, on="caption_id")
+    rows = []
+    for property, language in [(name, code) for name, by_language in labels.items() for code in by_language]:
+        labelled = LABELS.scan(labels[property][language]).join(texts, on="caption_id")
         drawn = draw_captions(labelled, size, draw, f"{seed}/{language}/{property}")
         n_yes = int(drawn["label"].sum())
         row = {"language": language, "property": property, "n_yes": n_yes, "n_no": drawn.height - n_yes}
         if drawn.height < 2 * size:
             row["note"] = f"The study has too few distinct captions for {size} of each label."
         if drawn.height:
-            row["sheet"] = str(save_sheet(blind_sheet(drawn, language, property, sheet["statement"]), Path(folder)))
+            row["sheet"] = str(save_sheet(blind_sheet(drawn, language, property, statements[property]), Path(folder)))
         rows.append(row)
     write_csv(pl.DataFrame(rows, schema=_INDEX), out, about)
 

@@ -10,9 +10,9 @@ import numpy as np
 import numpy.typing as npt
 import torch
 
-from viscon.core.errors import UserError
-from viscon.core.pictures import IndexedFile, open_indexed
-from viscon.core.progress import Progress
+from viscon.io.pictures import IndexedFile, open_indexed
+from viscon.runtime.errors import UserError
+from viscon.runtime.progress import Progress
 from viscon.vision.encoder import Encoder
 
 GPU_BATCH = 128

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import polars as pl
 
-from viscon.core import recipes
-from viscon.core.cache import KEY, cache_folder, kept_or_computed
-from viscon.core.errors import UserError
-from viscon.core.fingerprints import state_of
-from viscon.core.hashing import stable_hash
-from viscon.core.ids import PICTURE_SUFFIXES, image_id, is_picture_name
-from viscon.core.pictures import UnusablePicture, open_indexed, picture_bytes
-from viscon.core.progress import Progress
-from viscon.core.schemas import PICTURES
+from viscon.domain import recipes
+from viscon.domain.hashing import stable_hash
+from viscon.domain.ids import PICTURE_SUFFIXES, image_id, is_picture_name
+from viscon.io.cache import KEY, cache_folder, kept_or_computed
+from viscon.io.fingerprints import state_of
+from viscon.io.pictures import UnusablePicture, open_indexed, picture_bytes
+from viscon.io.schemas import PICTURES
+from viscon.runtime.errors import UserError
+from viscon.runtime.progress import Progress
 
 
 def index_shard(

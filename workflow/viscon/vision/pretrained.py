@@ -6,8 +6,8 @@ from pathlib import Path
 
 import torch
 
-from viscon.core.errors import UserError
-from viscon.core.matrix_product import inner_products
+from viscon.hardware.matrix_product import inner_products
+from viscon.runtime.errors import UserError
 from viscon.vision.checkpoints import load_backbone, read_checkpoint
 from viscon.vision.encoder import Encoder
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from viscon.core.files import atomic, value_digest
+from viscon.io.files import atomic, value_digest
 from viscon.vision.index import inspect_files, list_files
 
 

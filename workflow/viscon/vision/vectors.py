@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from viscon.core import recipes
-from viscon.core.cache import cache_folder
-from viscon.core.features import write_features
-from viscon.core.files import file_digest
-from viscon.core.models import MANIFEST
-from viscon.core.pictures import IndexedFile
+from viscon.domain import recipes
+from viscon.io.cache import cache_folder
+from viscon.io.features import write_features
+from viscon.io.files import file_digest
+from viscon.io.models import MANIFEST
+from viscon.io.pictures import IndexedFile
 from viscon.vision.weights import model_files, weights_identity
 
 _DEVICES = ("cpu", "cuda")  # a GPU's half precision gives slightly other vectors
@@ -44,7 +44,7 @@ def embed_shard(
 
     def embed(files: list[IndexedFile]) -> npt.NDArray[np.float32]:
         # Imported here, so that a job which finds every vector kept needs neither torch nor a GPU.
-        from viscon.core.device import torch_device
+        from viscon.hardware.device import torch_device
         from viscon.vision.embed import embed_files
 
         target = torch_device(device)

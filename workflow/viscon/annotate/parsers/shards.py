@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import polars as pl
 
-from viscon.core import recipes
-from viscon.core.cache import KEY, cache_folder, kept_or_computed
-from viscon.core.files import file_digest
-from viscon.core.hashing import stable_hash
-from viscon.core.progress import Progress
-from viscon.core.schemas import CAPTIONS
-from viscon.core.store import Table
+from viscon.domain import recipes
+from viscon.domain.hashing import stable_hash
+from viscon.io.cache import KEY, cache_folder, kept_or_computed
+from viscon.io.files import file_digest
+from viscon.io.schemas import CAPTIONS
+from viscon.io.store import Table
+from viscon.runtime.progress import Progress
 
 WORD_COLUMNS = {
     name: pl.List(pl.Int32 if name == "head" else pl.String)

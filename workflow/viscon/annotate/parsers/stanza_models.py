@@ -5,8 +5,8 @@ from pathlib import Path
 import requests
 import stanza
 
-from viscon.core.errors import UserError
-from viscon.core.models import link_model
+from viscon.io.models import link_model
+from viscon.runtime.errors import UserError
 
 _PROCESSORS = ("tokenize", "pos", "lemma", "depparse")  # not imported: an edit of the parser must not download again
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from viscon.annotate.parsers.shards import Model, RawWord, folder_checksums, write_shard
-from viscon.core.errors import UserError
+from viscon.runtime.errors import UserError
 
 _UNUSED_COMPONENTS = ["ner", "senter", "textcat", "textcat_multilabel", "entity_ruler", "entity_linker", "spancat"]
 _SENTENCE_ENDS = frozenset(".!?。！？")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from viscon.annotate.parsers.shards import Model, RawWord, folder_checksums, write_shard
-from viscon.core.errors import UserError
+from viscon.runtime.errors import UserError
 
 PROCESSORS = "tokenize,pos,lemma,depparse"  # Stanza adds mwt for the languages that have it
 
@@ -44,7 +44,7 @@ def model_identity(folder: Path, package: str, language: str) -> object:
 def load(folder: Path, package: str, language: str, device: str) -> Model:
     import stanza  # takes seconds, which a shard with nothing to parse is spared
 
-    from viscon.core.device import torch_device
+    from viscon.hardware.device import torch_device
 
     chosen = torch_device(device)
     try:

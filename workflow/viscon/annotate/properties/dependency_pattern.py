@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from viscon.annotate.interface import Annotator, Caption, Context, Label, Token
-from viscon.core.cleaning import clean
-from viscon.core.errors import UserError, unknown_name
+from viscon.domain.cleaning import clean
+from viscon.runtime.errors import UserError, unknown_name
 
 Pattern = Mapping[str, Any]
 

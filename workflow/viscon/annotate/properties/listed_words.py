@@ -4,7 +4,7 @@ from itertools import chain
 
 from viscon.annotate.interface import Annotator, Context
 from viscon.annotate.word_list import list_annotator
-from viscon.core.cleaning import clean
+from viscon.domain.cleaning import clean
 
 
 def annotator(context: Context) -> Annotator:

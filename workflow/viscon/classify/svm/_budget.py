@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import torch
 
-from viscon.core.errors import UserError
+from viscon.runtime.errors import UserError
 
 MB = 2**20
 SMALLEST_WORKING_SET = 32

@@ -12,7 +12,7 @@ import torch
 from viscon.classify.svm._budget import Budget
 from viscon.classify.svm._threads import run_each
 from viscon.classify.svm._types import Rows
-from viscon.core.matrix_product import inner_products
+from viscon.hardware.matrix_product import inner_products
 
 _CENTRE_ROWS = 101
 _CHUNK = 2**17  # values, so that a chunk in float64 stays in the processor's cache

@@ -16,7 +16,7 @@ from viscon.classify.svm._limits import SVMStalled, round_limit, step_limit
 from viscon.classify.svm._threads import run_each
 from viscon.classify.svm._types import Doubles, Labels, Rows, Split
 from viscon.classify.svm._working_set import WorkingSet
-from viscon.core.progress import Progress
+from viscon.runtime.progress import Progress
 
 LOG_INTERVAL = 10.0
 # While violators wait outside the working set, it is not worth solving to more than this share of the gap.

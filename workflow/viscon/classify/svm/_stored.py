@@ -12,7 +12,7 @@ from viscon.classify.svm._limits import step_limit
 from viscon.classify.svm._threads import run_each
 from viscon.classify.svm._types import Doubles, Split
 from viscon.classify.svm._working_set import WorkingSet
-from viscon.core.progress import Progress
+from viscon.runtime.progress import Progress
 
 
 class StoredDistances:

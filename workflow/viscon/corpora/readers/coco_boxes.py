@@ -9,7 +9,6 @@ from typing import Any
 
 import ijson
 
-from viscon.core.errors import UserError
 from viscon.corpora.discovery import Files
 from viscon.corpora.formats import MAIN
 from viscon.corpora.readers.coco import picture_files, picture_of
@@ -17,6 +16,7 @@ from viscon.corpora.records import Box, Options
 from viscon.io import limits
 from viscon.io.input_file import InputFile
 from viscon.io.json_values import field
+from viscon.runtime.errors import UserError
 
 _KEYS = {
     "annotations": ("image_id", "category_id", "iscrowd"),

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from viscon.core.errors import UserError
 from viscon.corpora.discovery import Files
 from viscon.corpora.formats import MAIN
 from viscon.corpora.readers import table
@@ -13,6 +12,7 @@ from viscon.corpora.records import Options, RawCaption
 from viscon.io.input_file import InputFile
 from viscon.io.json_values import parse_json
 from viscon.io.text import filled_lines, read_text
+from viscon.runtime.errors import UserError
 
 _BAR_HEADER = re.compile(r"\s*image_name\s*\|\s*comment_number\s*\|\s*comment\s*", re.IGNORECASE)
 # One row of Kaggle's Flickr30k lacks its second bar.

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from viscon.core.errors import UserError
-from viscon.core.ids import is_picture_name
 from viscon.corpora.discovery import Files
 from viscon.corpora.formats import MAIN
 from viscon.corpora.records import TRANSLATED, Options, RawCaption
+from viscon.domain.ids import is_picture_name
 from viscon.io.input_file import InputFile
 from viscon.io.text import read_text
+from viscon.runtime.errors import UserError
 
 _NO_TRANSLATION = "@@"
 

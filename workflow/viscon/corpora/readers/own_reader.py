@@ -4,12 +4,12 @@ import runpy
 from collections.abc import Iterator
 from pathlib import Path
 
-from viscon.core.errors import UserError
 from viscon.corpora.discovery import Files
 from viscon.corpora.formats import MAIN
 from viscon.corpora.readers.table import table_captions, table_request
 from viscon.corpora.records import Options, RawCaption
 from viscon.io.table_reader import record_table
+from viscon.runtime.errors import UserError
 
 
 def read(files: Files, options: Options) -> Iterator[RawCaption]:

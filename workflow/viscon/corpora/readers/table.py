@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import Any
 
-from viscon.core.errors import UserError
-from viscon.core.ids import IdMatcher, is_picture_name
-from viscon.core.language_codes import language_code
 from viscon.corpora.columns import Columns, find_columns, is_header
 from viscon.corpora.discovery import Files
 from viscon.corpora.formats import MAIN
 from viscon.corpora.records import ORIGINAL, TRANSLATED, Options, RawCaption
+from viscon.domain.ids import IdMatcher, is_picture_name
+from viscon.domain.language_codes import language_code
 from viscon.io.table_parts import InputTable, TableRequest, cell_text
 from viscon.io.table_reader import read_table
+from viscon.runtime.errors import UserError
 
 _ORIGINS = {"": ORIGINAL, ORIGINAL: ORIGINAL, TRANSLATED: TRANSLATED, "translation": TRANSLATED}
 _LOST_CHARACTERS = re.compile(r"[^A-Za-z\x80-\U0010ffff]*")

@@ -1,0 +1,48 @@
+# Each folder of viscon/analyses declares its rules in its spec.py.
+for name, job, analysis in plan.steps():
+
+    rule:
+        name:
+            name
+        input:
+            unpack(job.named_inputs),
+        output:
+            **handlers.captioned(job.named_outputs, analysis),
+        log:
+            plan.paths.log(name, job.named_outputs.values()),
+        localrule: job.local
+        conda:
+            conda_env(job.env)
+        threads: job.threads
+        resources:
+            **plan.needs(plan.cells.tabular_mem_mb if job.mem_mb is None else job.mem_mb, job.minutes, job.gpu),
+        params:
+            **job.params(),
+        shell:
+            RUN_STEP
+
+
+rule changes:
+    """List the labels and the tables' cells that differ from the last snapshot."""
+    input:
+        [plan.paths.published(plan.analyses[name].file("csv")) for name in ("changed_labels", "changed_cells")],
+
+
+rule publish:
+    input:
+        source=plan.paths.result(),
+    output:
+        out=paths.PUBLISHED,
+    log:
+        plan.paths.log("publish", paths.PUBLISHED),
+    wildcard_constraints:
+        name="(?!studies/|shared/).+",
+    localrule: True
+    conda:
+        conda_env("tables")
+    resources:
+        **plan.needs(mem_mb=0),
+    params:
+        **step("viscon.report.publish:copy"),
+    shell:
+        RUN_STEP

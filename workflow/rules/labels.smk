@@ -1,0 +1,60 @@
+rule parse_shard:
+    input:
+        unpack(lambda w: plan.parsing.inputs(w.language)),
+        captions=lambda w: plan.corpora.corpus(w.corpus).captions(w.origin),
+    output:
+        out=paths.PARSES,
+    log:
+        plan.paths.log("parse_shard", paths.PARSES),
+    benchmark:
+        plan.paths.benchmark("parse_shard", paths.PARSES)
+    wildcard_constraints:
+        model="[^/]+",
+        shards="[0-9]+",
+    conda:
+        lambda w: conda_env(plan.parsing.step_for(w.language).env)
+    threads: 4 if plan.parsing.parser == "stanza" else 1
+    resources:
+        **plan.needs(
+            mem_mb=lambda w: plan.parsing.memory_mb(w.corpus),
+            minutes=lambda w: plan.parsing.minutes(w.corpus),
+            gpu=plan.parsing.uses_gpu,
+        ),
+    params:
+        **step(
+            plan.parsing.function,
+            lambda w: plan.parsing.shard_settings(w.language, w.model, w.shard, w.shards),
+            recipe=lambda w: plan.parsing.recipe(w.language),
+        ),
+    shell:
+        RUN_STEP
+
+
+rule annotate_corpus:
+    input:
+        captions=lambda w: plan.corpora.corpus(w.corpus).captions(w.origin),
+        tokens=plan.annotation.tokens,
+    output:
+        out=paths.LABELS,
+    log:
+        plan.paths.log("annotate_corpus", paths.LABELS),
+    benchmark:
+        plan.paths.benchmark("annotate_corpus", paths.LABELS)
+    wildcard_constraints:
+        variant="[0-9a-f]{8}",
+    conda:
+        conda_env("annotate")
+    resources:
+        **plan.needs(
+            mem_mb=lambda w: 1000 + plan.corpora.corpus(w.corpus).size / 500,
+            minutes=lambda w: 2 + plan.corpora.corpus(w.corpus).size / 50_000,
+        ),
+    params:
+        **step(
+            "viscon.annotate.labelling:label_captions",
+            lambda w: plan.annotation.job(w).settings,
+            depends=lambda w: plan.annotation.job(w).depends,
+            untracked=lambda w: plan.annotation.job(w).untracked,
+        ),
+    shell:
+        RUN_STEP

@@ -1,0 +1,1 @@
+"""A folder for each analysis. docs/architecture.md says what it holds."""

@@ -1,0 +1,32 @@
+import polars as pl
+
+from viscon.report.tables import Grid
+from viscon.report.wording import Row, count, language_pair, number, with_interval
+
+_HEADER = ["Pictures", "Languages", "Images", "Pearson r", "Reliabilities", "Corrected r"]
+_NOTE = (
+    "On the images described in all of a collection's languages, with 95% intervals. "
+    "Corrected: divided by the geometric mean of the two reliabilities. An empty cell is undefined."
+)
+
+
+def table6(table: pl.DataFrame) -> list[Grid]:
+    rows = list(map(_cells, table.iter_rows(named=True)))
+    note = _NOTE if rows else "No collection has numerals labelled in two languages."
+    return [Grid(_HEADER, rows, [note], "Table 6. Correlation of P(num) between languages.")]
+
+
+def all_properties(table: pl.DataFrame) -> list[Grid]:
+    rows = [[row["property"], *_cells(row)] for row in table.iter_rows(named=True)]
+    return [Grid(["Property", *_HEADER], rows, [_NOTE])]
+
+
+def _cells(row: Row) -> list[str]:
+    return [
+        row["collection"],
+        language_pair(row["language_a"], row["language_b"]),
+        count(row["n_images"]),
+        with_interval(row["r"], row["ci_low"], row["ci_high"]),
+        " / ".join(number(row[f"reliability_{side}"]) or "none" for side in "ab"),
+        with_interval(row["r_corrected"], row["corrected_ci_low"], row["corrected_ci_high"]),
+    ]

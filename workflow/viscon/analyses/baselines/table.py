@@ -1,0 +1,34 @@
+import polars as pl
+
+from viscon.classify.parts import ACCURACY, CELL, DIFFERENCE, statistic
+from viscon.report.names import language_name
+from viscon.report.tables import Grid
+from viscon.report.wording import brief, number, points
+
+TABLE = statistic(
+    "baselines",
+    f"{CELL} baseline",
+    f"{ACCURACY} encoder_accuracy {DIFFERENCE} gain gain_ci_low gain_ci_high",
+    {"features_add": pl.Boolean},
+)
+
+_HEADER = ["Language", "Encoder", "Property", "Baseline", "Its accuracy", "Encoder's lead", "Gain from the encoder"]
+_NOTE = "Lead: the encoder alone less the baseline. Gain: both together less the baseline. 95% intervals."
+_NAMES = {
+    "collection_and_captions": "collection and caption count",
+    "object_count": "object count",
+    "object_classes": "object counts by class",
+}
+
+
+def lay_out(table: pl.DataFrame) -> list[Grid]:
+    rows = [
+        [
+            *(language_name(row["language"]), row["encoder"], row["property"]),
+            _NAMES.get(row["baseline"], row["baseline"]),
+            number(row["accuracy"], 1) or brief(row["note"]),
+            *(points(row, "difference", "difference_"), points(row, "gain", "gain_")),
+        ]
+        for row in table.iter_rows(named=True)
+    ]
+    return [Grid(_HEADER, rows, [_NOTE])]

@@ -1,0 +1,27 @@
+"""Every caption of a study with its labels and their evidence."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import polars as pl
+
+from viscon.io.outputs import About
+from viscon.io.schemas import CAPTIONS, LABELS
+
+FORMAT = {"viscon.format": "labelled_captions/1"}
+
+
+def labelled_captions(captions: Path, labels: Mapping[str, list[Path]], out: Path, about: About) -> None:
+    """Per property a nullable boolean, its evidence and, where it has any, its values."""
+    table = CAPTIONS.scan(captions).drop("origin", "source_caption")
+    for name, files in labels.items():
+        found = LABELS.scan(files)
+        if not found.select((pl.col("values").list.len() > 0).any()).collect().item():
+            found = found.drop("values")
+        renamed = found.rename(
+            {"label": name, "evidence": f"{name}_evidence", "values": f"{name}_values"}, strict=False
+        )
+        table = table.join(renamed, on="caption_id", how="left", maintain_order="left")
+    table.with_columns(study=pl.lit(about["study"]), synthetic=pl.lit(about["synthetic"])).sink_parquet(
+        out, metadata=FORMAT
+    )

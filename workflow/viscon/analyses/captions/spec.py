@@ -1,0 +1,19 @@
+from viscon.plan.analyses import Analysis, Step
+from viscon.plan.steps import Files
+
+
+class LabelledCaptions(Analysis):
+    title = "Every caption with its labels"
+
+    def table(self) -> None:
+        return None
+
+    def files(self) -> list[str]:
+        return [self.file("parquet")]
+
+    def preparation(self) -> dict[str, Step]:
+        annotation = self.plan.annotation
+        labels = {name: annotation.labels(name) for name in annotation.properties}
+        inputs: dict[str, Files] = {"captions": self.paths.captions(), "labels": labels}
+        outputs = {"out": self.file("parquet")}
+        return {"table_captions": Step("compute:labelled_captions", inputs, {"about": self.plan.about}, outputs)}

@@ -1,0 +1,33 @@
+"""The pictures that the classifier is surest about and most wrong about."""
+
+from pathlib import Path
+
+import polars as pl
+
+from viscon.io.schemas import PICTURE, PREDICTIONS
+from viscon.report.cases import CASES, with_captions
+
+SHOWN = 3
+_GROUPS = {  # the true class and the predicted one
+    "Surest and right: the property is frequent": (1, 1),
+    "Surest and right: the property is rare": (-1, -1),
+    "Most wrong: predicted frequent, but it is rare": (-1, 1),
+    "Most wrong: predicted rare, but it is frequent": (1, -1),
+}
+
+
+def extremes(predictions: pl.DataFrame) -> pl.DataFrame:
+    """For each pair of true and predicted class, the held-out pictures farthest from the decision boundary."""
+    decision = pl.col("decision")
+    remark = pl.format("P = {}, decision value {}", pl.col("p").round(2), decision.round(2))
+    return pl.concat(
+        predictions.filter(pl.col("y") == true, (decision > 0) == (predicted > 0))
+        .with_columns(group=pl.lit(group), n_images=pl.len(), remark=remark)
+        .sort(-decision.abs(), *PICTURE)
+        .head(SHOWN)
+        for group, (true, predicted) in _GROUPS.items()
+    )
+
+
+def write_examples(predictions: Path, captions: Path, labels: list[Path], cases: Path) -> None:
+    CASES.write(with_captions(extremes(PREDICTIONS.read(predictions)), captions, labels), cases)

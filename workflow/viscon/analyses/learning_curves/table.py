@@ -1,0 +1,3 @@
+from viscon.classify.parts import ACCURACY, CELL, statistic
+
+TABLE = statistic("learning_curves", CELL, ACCURACY)

@@ -1,0 +1,35 @@
+"""Table 2: how often each language expresses each property."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import polars as pl
+
+from viscon.io.outputs import About
+from viscon.io.schemas import SHARES
+from viscon.report.study_rows import Supported, captioned_languages, study_rows
+from viscon.report.tables import Grid, TableFiles, crossed, write_table
+from viscon.report.wording import Row
+
+_COLUMNS = {"language": pl.String, "property": pl.String, "mean_p": pl.Float64, "n_images": pl.Int64, "note": pl.String}
+
+
+def average_shares(
+    captions: Path, shares: Mapping[str, Path], supported: Supported, out: TableFiles, about: About
+) -> None:
+    def mean_p(language: str, name: str) -> Row:
+        p = SHARES.scan(shares[name]).filter(pl.col("language") == language).select("p").collect()["p"].to_numpy()
+        if len(p) == 0:
+            return {"n_images": 0, "note": "no caption is eligible"}
+        return {"mean_p": p.mean(), "n_images": len(p)}
+
+    rows = study_rows(captioned_languages(captions), supported, mean_p)
+    write_table(pl.DataFrame(rows, schema=_COLUMNS), out, about, lay_out)
+
+
+def lay_out(table: pl.DataFrame) -> list[Grid]:
+    def text(row: Row) -> str:
+        return "" if row["mean_p"] is None else f"{row['mean_p']:#.2g} ({row['n_images']:,})"
+
+    title = "Table 2. Mean share of an image's captions that express the property (number of images)."
+    return crossed(table, text, title=title)

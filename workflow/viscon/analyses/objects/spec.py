@@ -1,0 +1,69 @@
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from viscon.plan.analyses import CONTENT, Analysis, Step
+from viscon.plan.settings import Distinct, Settings, setting
+from viscon.plan.steps import Files
+from viscon.runtime.errors import UserError, unknown_name
+
+if TYPE_CHECKING:
+    from viscon.plan.plan import Plan
+
+_DRAWN = "The built-in properties to draw. Your own are always drawn."
+
+
+class ByClass(Settings):
+    properties: Distinct = setting(_DRAWN, ["num"], min_length=1)
+    min_instances: int = setting("A picture counts for a class if it has this many boxes of it.", 2, ge=1)
+    min_images: int = setting("A class with fewer pictures is left out.", 20, ge=1)
+
+
+class ByCount(Settings):
+    properties: Distinct = setting(_DRAWN, ["num", "quant"], min_length=1)
+    min_images: int = setting("A number of boxes that fewer pictures have is left out.", 100, ge=1)
+
+
+class Keys(Settings):
+    figure3: ByClass = setting("Figure 3, P by object class, for every collection with boxes.", ByClass())
+    figure4: ByCount = setting("Figure 4, P by the number of boxes, for every collection with boxes.", ByCount())
+
+
+class BoxFigure(Analysis):
+    section, keys = CONTENT, Keys
+
+    def __init__(self, plan: "Plan") -> None:
+        super().__init__(plan)
+        self.options: ByClass | ByCount = getattr(plan.config, self.name)
+        self.limits = self.options.model_dump(exclude={"properties"})
+        for name in self.options.properties:
+            if name not in plan.annotation.known:
+                raise UserError(f"{self.name}.properties: {unknown_name('property', name, plan.annotation.known)}")
+
+    def left_out(self) -> str | None:
+        return self.plan.lacks_boxes()
+
+    def table(self) -> Step:
+        own = [entry.name for entry in self.plan.config.properties if not isinstance(entry, str)]
+        shares = self.plan.shares([*self.options.properties, *own])
+        inputs: dict[str, Files] = {"shares": shares, "objects": list(self.plan.corpora.objects.values())}
+        return Step(f"compute:write_{self.name}", inputs, self.limits)
+
+    def figure(self) -> Step:
+        drawing = super().figure()
+        assert drawing is not None
+        return replace(drawing, settings=self.limits)
+
+
+class Classes(BoxFigure):
+    name = "figure3"
+    title = "Figure 3. Kinds of object"
+    guide, drawing = "figure3.rst", "figure3:plot"
+
+
+class Counts(BoxFigure):
+    name = "figure4"
+    title = "Figure 4. Numbers of objects"
+    guide, drawing = "figure4.rst", "figure4:plot"
+
+    def table(self) -> Step:
+        return super().table().with_settings(seed=self.plan.config.seed)

@@ -1,0 +1,89 @@
+"""How much of the variance of P between images would recur with other captions of the same images.
+
+Captions of an image are interchangeable, so the split-half reliability averaged over every possible split has a closed
+form (Kuder and Richardson's formula 21, here for unequal caption counts). No split is drawn.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from viscon.io.outputs import About
+from viscon.io.schemas import MULTILINGUAL, SHARES
+from viscon.report.tables import Grid, TableFiles, crossed, write_table
+from viscon.report.wording import INTERVALS, with_interval
+from viscon.statistics.bootstrap import MIN_IMAGES, Draws, Sums, estimate, ratio, resampled_sums, variance
+
+_COLUMNS = {
+    **dict.fromkeys(["language", "property"], pl.String),
+    **dict.fromkeys(["reliability", "ci_low", "ci_high", "captions_per_image"], pl.Float64),
+    **dict.fromkeys(["n_images", "n_repeated"], pl.Int64),
+}
+
+
+def reliability_terms(p: pl.Expr, n_eligible: pl.Expr, prefix: str = "") -> dict[str, pl.Expr]:
+    repeated = n_eligible > 1
+    noise = pl.when(repeated).then(p * (1 - p) / (n_eligible - 1)).otherwise(0)
+    terms = {
+        "p": p,
+        "pp": p * p,
+        "repeated": repeated,
+        "repeated_p": p * repeated,
+        "noise": noise,  # an unbiased estimate of the sampling variance of this image's P
+        "caption_noise": noise * n_eligible,  # and of one of its captions' label
+    }
+    return {prefix + name: term for name, term in terms.items()}
+
+
+def noise_and_total(sums: Sums, prefix: str = "") -> tuple[Draws, Draws]:
+    """The sum of squares of P that comes from the choice of captions, and the whole sum of squares."""
+    images, p, repeated, repeated_p = sums["images"], *(sums[prefix + n] for n in ("p", "repeated", "repeated_p"))
+    single, single_p = images - repeated, p - repeated_p
+    # A lone caption cannot disagree with another. It is taken to be as noisy as one caption of the other images.
+    noisy_share = ratio(sums[prefix + "caption_noise"], repeated * variance(repeated_p, repeated_p, repeated))
+    single_total = np.nan_to_num(single * variance(single_p, single_p, single))
+    noise = sums[prefix + "noise"] + np.where(single_total > 0, noisy_share * single_total, 0)
+    total = ratio(images**2, images - 1) * variance(p, sums[prefix + "pp"], images)
+    return noise if repeated[0] >= MIN_IMAGES else noise * np.nan, total
+
+
+def reliability_of(sums: Sums, prefix: str = "") -> Draws:
+    return 1 - ratio(*noise_and_total(sums, prefix))
+
+
+def language_reliability(shares: pl.DataFrame, seed: int) -> tuple[float | None, float | None, float | None]:
+    """The reliability within collections, as the classifier's classes are cut, and its interval.
+
+    A collection in which hardly any image has two eligible captions says nothing about it and is left out.
+    """
+    terms = reliability_terms(pl.col("p"), pl.col("n_eligible"))
+    parts, n_repeated = [], 0
+    for number, collection in enumerate(shares["collection"].unique().sort()):
+        images = shares.filter(collection=collection)
+        part = noise_and_total(resampled_sums(images, terms, [seed, number]))
+        if np.isfinite(part[0][0] + part[1][0]):
+            parts.append(part)
+            n_repeated += int((images["n_eligible"] > 1).sum())
+    if not parts:
+        return None, None, None
+    noise, total = np.sum(parts, axis=0)
+    return estimate(1 - ratio(noise, total), n_repeated)
+
+
+def write_reliability(shares: Mapping[str, Path], seed: int, out: TableFiles, about: About) -> None:
+    rows = []
+    for name, path in shares.items():
+        by_language = SHARES.scan(path).drop("image_id").collect().partition_by("language", as_dict=True)
+        for (language,), images in sorted(by_language.items(), key=lambda item: (item[0] == (MULTILINGUAL,), item[0])):
+            counts = images["n_eligible"]
+            found = language_reliability(images, seed)
+            rows.append((language, name, *found, counts.mean(), len(counts), (counts > 1).sum()))
+    write_table(pl.DataFrame(rows, schema=_COLUMNS, orient="row"), out, about)
+
+
+def lay_out(table: pl.DataFrame) -> list[Grid]:
+    return crossed(
+        table, lambda row: with_interval(row["reliability"], row["ci_low"], row["ci_high"]), notes=[INTERVALS]
+    )

@@ -1,0 +1,55 @@
+"""The heat map of accuracy across languages."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from matplotlib.colors import CenteredNorm
+from matplotlib.figure import Figure
+
+from viscon.io.outputs import About
+from viscon.report.figures import CHANCE, GREY, NO_ACCURACY, in_order, panels, render
+
+_COLUMNS = 5
+
+
+def draw(table: pl.DataFrame) -> Figure | None:
+    gaps = (table["accuracy"].drop_nulls() - CHANCE).abs().to_numpy()
+    if len(gaps) == 0:
+        return None
+    present = table.filter(pl.col("n_images") > 0)["test_language"].to_list()  # a table may lack a planned language
+    table = table.filter(pl.col("train_language").is_in(present), pl.col("test_language").is_in(present))
+    languages, encoders, names = (in_order(table, column) for column in ("train_language", "encoder", "property"))
+    columns = min(len(names) if len(names) > 1 else len(encoders), max(1, 4 * _COLUMNS // max(4, len(languages))))
+    figure, grid = panels(len(encoders) * len(names), min(2.6, 6.4 / columns + 0.25), columns=columns)
+    scale = CenteredNorm(CHANCE, max(10, gaps.max()))
+    for axes, (encoder, name) in zip(grid, ((e, n) for e in encoders for n in names), strict=True):
+        rows = table.filter(encoder=encoder, property=name)
+        spoken = [language for language in languages if language in rows["train_language"]]
+        accuracies = np.full((max(1, len(spoken)),) * 2, np.nan)
+        for row in rows.iter_rows(named=True):
+            y, x = spoken.index(row["train_language"]), spoken.index(row["test_language"])
+            if row["accuracy"] is None:
+                axes.text(x, y, "–", ha="center", va="center", color=GREY)
+                continue
+            accuracies[y, x] = row["accuracy"]
+            colour = "white" if abs(float(scale(row["accuracy"])) - 0.5) > 0.3 else "black"
+            weight = "bold" if row["ci_low"] > CHANCE else "normal"
+            axes.text(x, y, f"{row['accuracy']:.0f}", ha="center", va="center", size=7.5, color=colour, weight=weight)
+        image = axes.imshow(accuracies, cmap="RdBu", norm=scale, interpolation="none")
+        axes.set_xticks(range(len(spoken)), spoken)
+        axes.set_yticks(range(len(spoken)), spoken)
+        axes.tick_params(length=0)
+        axes.spines[:].set_visible(False)
+        axes.set_title(f"{name}\n{encoder}", size=8)
+    figure.supxlabel("Tested on the labels of")
+    figure.supylabel("Trained on the labels of")
+    figure.colorbar(image, ax=grid, label="Accuracy (%)", shrink=0.8, aspect=25, pad=0.01)
+    return figure
+
+
+def plot(table: Path, pdf: Path, png: Path, about: About) -> None:
+    note = (
+        "Accuracy on unseen pictures; chance is 50. Bold: the 95% interval lies above chance. A dash: too few images."
+    )
+    render(draw, table, pdf, png, note, NO_ACCURACY, about)

@@ -1,0 +1,16 @@
+from viscon.domain.cell import Cell
+from viscon.plan.analyses import LANGUAGES
+from viscon.plan.refits import Refit
+
+
+class Transfer(Refit):
+    title = "Transfer between languages"
+    section, place = LANGUAGES, 30
+    drawing = "figure:plot"
+
+    def left_out(self) -> str | None:
+        has_two = any(len(languages) > 1 for languages in self.plan.cells.supported.values())
+        return super().left_out() or (None if has_two else "no collection is labelled in two languages")
+
+    def covered(self) -> list[Cell]:
+        return self.plan.cells.monolingual

@@ -1,0 +1,3 @@
+from viscon.classify.parts import ACCURACY, statistic
+
+TABLE = statistic("transfer", "property encoder train_language test_language", ACCURACY)

@@ -1,1 +1,0 @@
-"""Draws the CSV files of the analyses. Nothing is computed here."""

@@ -1,0 +1,24 @@
+"""P(image): the share of an image's eligible captions that express a property."""
+
+import polars as pl
+
+from viscon.io.schemas import MULTILINGUAL, PICTURE, SHARES
+
+
+def image_shares(captions: pl.LazyFrame, labels: pl.LazyFrame) -> pl.DataFrame:
+    """SHARES for each language, and for all together, in which a language weighs by its number of captions."""
+    eligible = labels.select("caption_id", "label").drop_nulls("label")
+    by_language = (
+        captions.select("caption_id", "language", *PICTURE)
+        .join(eligible, on="caption_id")
+        .group_by("language", *PICTURE)
+        .agg(n_eligible=pl.len(), n_yes=pl.col("label").sum())
+        .collect(engine="streaming")
+    )
+    pooled = by_language.group_by(PICTURE).agg(pl.col("n_eligible", "n_yes").sum())
+    return (
+        pl.concat([by_language, pooled.select(pl.lit(MULTILINGUAL).alias("language"), pl.all())])
+        .with_columns(p=pl.col("n_yes") / pl.col("n_eligible"))
+        .cast(pl.Schema(SHARES.columns))
+        .sort("language", *PICTURE)
+    )

@@ -1,0 +1,1 @@
+"""The concepts that all stages share."""

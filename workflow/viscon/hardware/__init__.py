@@ -1,0 +1,1 @@
+"""Computing on a CPU or a GPU with torch."""

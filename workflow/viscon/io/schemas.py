@@ -1,0 +1,73 @@
+"""The tables through which the stages meet. docs/formats.md says where each is stored."""
+
+import polars as pl
+
+from viscon.domain.cell import MULTILINGUAL as MULTILINGUAL
+from viscon.io.store import Table
+
+PICTURE = ["collection", "image_id"]
+_PICTURE = dict.fromkeys(PICTURE, pl.String)
+
+CAPTIONS = Table(
+    "captions",
+    1,
+    {
+        "caption_id": pl.String,  # starts with the corpus's name, so it is unique in a study
+        "corpus": pl.String,
+        **_PICTURE,
+        "language": pl.String,
+        "caption": pl.String,
+        "origin": pl.String,  # original or translated
+        "source_caption": pl.String,  # the text that was translated, where known
+    },
+)
+
+# caption_id is null where a whole picture is dropped.
+DROPPED = Table("dropped", 1, {"corpus": pl.String, **_PICTURE, "caption_id": pl.String, "reason": pl.String})
+
+# One row per box.
+OBJECTS = Table("objects", 1, {**_PICTURE, "class_name": pl.String, "is_crowd": pl.Boolean})
+
+LABELS = Table(
+    "labels",
+    1,
+    {
+        "caption_id": pl.String,
+        "label": pl.Boolean,  # null: the caption is ineligible
+        "evidence": pl.List(pl.String),  # the matched words, as the caption spells them
+        "values": pl.List(pl.Float64),  # the numerals' values; empty for other properties
+    },
+)
+
+PICTURES = Table(
+    "pictures",
+    1,
+    {
+        **_PICTURE,
+        "path": pl.String,
+        "digest": pl.String,
+        "problem": pl.String,  # null: the picture is usable
+    },
+)
+
+# Pictures that share a scene: as a table names it, or numbered for near-copies.
+SCENES = Table("scenes", 1, {**_PICTURE, "scene": pl.String})
+
+# The pictures that are not alone. A group is named by the key of its first picture.
+GROUPS = Table(
+    "groups", 1, {**_PICTURE, "group": pl.String, "fold": pl.Int8, "scene": pl.String, "has_near_copy": pl.Boolean}
+)
+
+# Row i names row i of the .npy file beside it.
+FEATURE_IDS = Table("feature_ids", 1, _PICTURE)
+
+# P(image), per language and for all together. An image with no eligible caption has no row.
+SHARES = Table(
+    "shares", 1, {"language": pl.String, **_PICTURE, "n_eligible": pl.Int32, "n_yes": pl.Int32, "p": pl.Float64}
+)
+
+# The balanced images of one cell, sorted by picture. y is +1 above the cut and -1 otherwise.
+SAMPLE = Table("sample", 1, {**_PICTURE, "p": pl.Float64, "y": pl.Int8, "fold": pl.Int8})
+
+# Out-of-fold decision values; all null where the sample is too small to cross-validate.
+PREDICTIONS = Table("predictions", 1, {**SAMPLE.columns, "decision": pl.Float64})

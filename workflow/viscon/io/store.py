@@ -1,0 +1,51 @@
+"""Parquet tables with a declared schema and a format version."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from viscon.runtime.errors import UserError
+
+_FORMAT_KEY = "viscon.format"
+
+
+@dataclass(frozen=True)
+class Table:
+    """A kind of stored table. Raise `version` when its columns or their meaning change."""
+
+    name: str
+    version: int
+    columns: Mapping[str, Any]
+
+    def frame(self, rows: Iterable[Any] = ()) -> pl.DataFrame:
+        """A frame of this schema, from tuples or dicts."""
+        return pl.DataFrame(list(rows), schema=dict(self.columns), orient="row")
+
+    def write(self, frame: pl.DataFrame, path: Path, notes: Mapping[str, str] | None = None) -> None:
+        declared = frame.select(pl.col(name).cast(dtype) for name, dtype in self.columns.items())
+        declared.write_parquet(path, metadata={_FORMAT_KEY: f"{self.name}/{self.version}", **(notes or {})})
+
+    def scan(self, paths: Path | Iterable[Path]) -> pl.LazyFrame:
+        """The rows of one file or several, in order."""
+        files = [paths] if isinstance(paths, Path) else list(paths)
+        for path in files:
+            self._check_format(path)
+        return pl.scan_parquet(files, glob=False) if files else self.frame().lazy()
+
+    def read(self, paths: Path | Iterable[Path]) -> pl.DataFrame:
+        return self.scan(paths).collect()
+
+    def _check_format(self, path: Path) -> None:
+        try:
+            with path.open("rb") as stream:
+                found = pl.read_parquet_metadata(stream).get(_FORMAT_KEY, "none")
+        except (OSError, pl.exceptions.PolarsError) as error:
+            raise UserError(f"{path} cannot be read ({error}). Move it away and run again to rebuild it.") from error
+        if found != f"{self.name}/{self.version}":
+            raise UserError(
+                f"{path} has the format '{found}', but this viscon reads '{self.name}/{self.version}'. "
+                "Use the release that wrote it, or move it away and run again to rebuild it."
+            )

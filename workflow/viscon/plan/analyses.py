@@ -1,0 +1,198 @@
+"""What an analysis declares in the spec.py of its folder. Its rules and its place in the report follow from that."""
+
+import importlib
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from viscon.plan.settings import Settings
+from viscon.plan.steps import Files, PerJob, for_job, named, step
+from viscon.runtime.locations import PACKAGE
+
+if TYPE_CHECKING:
+    from viscon.plan.plan import Plan
+
+FOLDER = PACKAGE / "analyses"
+
+
+class Section(NamedTuple):
+    """A chapter of the report."""
+
+    place: int
+    title: str
+
+
+DATA = Section(10, "The data")
+FREQUENCY = Section(20, "How often each property occurs")
+PREDICTION = Section(30, "Does the picture predict the property?")
+CONTROLS = Section(40, "Controls")
+LANGUAGES = Section(50, "Do the languages agree?")
+CONTENT = Section(60, "What is in the picture")
+EXAMPLES = Section(70, "Where the classifier is surest and most wrong")
+CASE_STUDIES = Section(80, "Case studies")
+PAPER = Section(90, "Beside the paper")
+
+
+@dataclass(frozen=True)
+class Step:
+    """A rule. What is `PerJob` may be a function of the wildcards, and is then looked at only if the job is wanted."""
+
+    function: str  # "module:name", with a module of the analysis's folder or a full name
+    inputs: PerJob[Mapping[str, Files]] = field(default_factory=dict)
+    settings: PerJob[Mapping[str, Any]] = field(default_factory=dict)
+    outputs: Mapping[str, Files] = field(default_factory=dict)
+    env: str = "tables"
+    local: bool = True  # too short to be worth a cluster's queue
+    threads: PerJob[int] = 1
+    mem_mb: PerJob[float] | None = None  # by default, enough for the study's captions
+    minutes: PerJob[float] = 5
+    gpu: PerJob[bool] = False
+    depends: PerJob[Iterable[str | Path]] = ()
+    untracked: PerJob[Mapping[str, Any]] | None = None
+
+    def named_inputs(self, wildcards: Any) -> dict[str, str | list[str]]:
+        return named(**for_job(self.inputs, wildcards))
+
+    @property
+    def named_outputs(self) -> dict[str, Any]:
+        return named(**self.outputs)
+
+    def params(self) -> dict[str, Any]:
+        return step(self.function, self.settings, depends=self.depends, untracked=self.untracked)
+
+    def with_settings(self, **more: Any) -> "Step":
+        return replace(self, settings=lambda wildcards: {**for_job(self.settings, wildcards), **more})
+
+
+class Part(NamedTuple):
+    """What the report shows under one heading."""
+
+    name: str
+    title: str
+    sources: Mapping[str, str]  # any of `figure` (a PNG), `table` (typed) and `cases`
+    layout: str | None = None  # the function that lays the table out
+
+
+class Analysis:
+    """A subclass gives `title`, `section` and `table`, and overrides whatever else differs."""
+
+    title: ClassVar[str]
+    section: ClassVar[Section | None] = None  # None: no part of the report or the default target
+    place: ClassVar[int] = 50  # within the section
+    name: ClassVar[str]  # of its files; by default, its folder's
+    guide: ClassVar[str] = "guide.rst"  # how to read it, in both reports
+    layout: ClassVar[str | None] = None  # "module:name" of a function from its table to Grids
+    drawing: ClassVar[str | None] = None  # "module:name" of the step that draws its table
+    typeset: ClassVar[bool] = False  # also as .md and .tex
+    keys: ClassVar[type[Settings] | None] = None  # the config keys that it adds
+
+    def __init__(self, plan: "Plan") -> None:
+        self.plan, self.paths = plan, plan.paths
+
+    def left_out(self) -> str | None:
+        """Why the study has no data for it, as the end of "Left out, as ..."; None if it has."""
+        return None
+
+    def warnings(self, languages: Collection[str]) -> list[str]:
+        """What `viscon check` says of it, in a study that has captions in `languages`."""
+        return []
+
+    def table(self) -> Step | None:
+        """The step that makes its table. It also gets `about`, and the files `out` for `write_table`."""
+        raise NotImplementedError
+
+    def figure(self) -> Step | None:
+        """The step that draws it. It also gets `about`, and the files `pdf` and `png`."""
+        return Step(self.drawing, {"table": self.data}, env="analysis", mem_mb=1000) if self.drawing else None
+
+    def preparation(self) -> dict[str, Step]:
+        """Further rules by name, such as costly ones that run once for each property."""
+        return {}
+
+    def parts(self) -> list[Part]:
+        sources = {"figure": self.file("png")} if self.drawing else {}
+        if self.layout:
+            return [Part(self.name, self.title, sources | {"table": self.data}, self.resolved(self.layout))]
+        return [Part(self.name, self.title, sources)]
+
+    @property
+    def data(self) -> str:
+        """Its table with the columns' types, from which everything else is drawn."""
+        return self.paths.table(self.name)
+
+    def file(self, suffix: str) -> str:
+        return self.paths.result(f"{self.name}.{suffix}")
+
+    def files(self) -> list[str]:
+        """What a user can ask for."""
+        suffixes = ["csv", *(["md", "tex"] if self.typeset else []), *(["pdf", "png"] if self.drawing else [])]
+        return list(map(self.file, suffixes))
+
+    def rules(self) -> dict[str, Step]:
+        rules = self.preparation()
+        if table := self.table():
+            out = {suffix: self.file(suffix) for suffix in ("csv", *(["md", "tex"] if self.typeset else []))}
+            table = replace(table, outputs={"out": out | {"data": self.data}, **table.outputs})
+            rules[f"table_{self.name.removeprefix('table')}"] = table.with_settings(about=self.plan.about)
+        if figure := self.figure():
+            figure = replace(figure, outputs={suffix: self.file(suffix) for suffix in ("pdf", "png")})
+            rules[f"figure_{self.name.removeprefix('figure')}"] = figure.with_settings(about=self.plan.about)
+        return {name: replace(rule, function=self.resolved(rule.function)) for name, rule in rules.items()}
+
+    @classmethod
+    def folder(cls) -> Path:
+        return FOLDER / cls.__module__.split(".")[-2]
+
+    @classmethod
+    def package(cls) -> str:
+        return cls.__module__.rpartition(".")[0]
+
+    @classmethod
+    def resolved(cls, function: str) -> str:
+        return function if "." in function else f"{cls.package()}.{function}"
+
+    def __init_subclass__(cls) -> None:
+        if "name" not in vars(cls):
+            cls.name = cls.__module__.split(".")[-2]
+
+
+class CaseStudy(Analysis):
+    """Chosen pictures with their captions. Its table's step also writes `cases`, which contact sheets are made of."""
+
+    section = CASE_STUDIES
+    drawing = "viscon.report.contact_sheets:write_sheet"
+    empty: ClassVar[str]  # what a sheet without pictures says
+    paired: ClassVar[bool] = False
+
+    @property
+    def cases(self) -> str:
+        return self.paths.cases(self.name)
+
+    def labelled(self, property: str) -> dict[str, Files]:
+        """The inputs that show a property's captions."""
+        files = {"shares": self.paths.shares(property), "captions": self.paths.captions()}
+        return {**files, "labels": self.plan.annotation.labels(property)}
+
+    def figure(self) -> Step:
+        inputs: dict[str, Files] = {"cases": self.cases, "indexes": self.plan.vision.indexes}
+        settings = {"title": self.title, "empty": self.empty, "paired": self.paired}
+        return Step(str(self.drawing), inputs, settings, env="analysis")
+
+    def parts(self) -> list[Part]:
+        return [Part(self.name, self.title, {"cases": self.cases})]
+
+
+@cache
+def known_analyses() -> list[type[Analysis]]:
+    """The classes with a title that the folders' spec.py define, in the order of the report."""
+    modules = [importlib.import_module(f"viscon.analyses.{spec.parent.name}.spec") for spec in FOLDER.glob("*/spec.py")]
+    found = [
+        value
+        for module in modules
+        for value in vars(module).values()
+        if isinstance(value, type) and issubclass(value, Analysis) and value.__module__ == module.__name__
+        if hasattr(value, "title")
+    ]
+    return sorted(found, key=lambda kind: (kind.section is None, kind.section or (), kind.place, kind.name))

@@ -1,0 +1,1 @@
+"""The config of a study: its keys with their types, and how it is read."""

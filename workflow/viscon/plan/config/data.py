@@ -1,0 +1,97 @@
+"""The keys that name a study's captions, pictures and boxes."""
+
+from viscon.plan.settings import Name, OneOrMore, Settings, setting
+
+
+class Columns(Settings):
+    image_id: str | None = setting("The column of picture ids or file names.")
+    caption: OneOrMore | None = setting("The column of captions, or a list of such columns.")
+    language: str | None = setting("The column of languages.")
+    origin: str | None = setting("The column that says `original` or `translated`.")
+    source_caption: str | None = setting("The column with the text that was translated.")
+    scene: str | None = setting(
+        "A column whose value variants of one stimulus share. Such pictures are kept in one fold."
+    )
+
+
+class CorpusEntry(Settings):
+    name: Name = setting("A catalogue name, or any other name together with `format` and `path`.", ...)
+    path: OneOrMore | None = setting(
+        "The caption file, its folder or its archive, or a list of them. Without it, the corpus is downloaded."
+    )
+    format: str | None = setting(
+        "`table` (docs/data.md), the name of a catalogue corpus with the same layout, or a Python file with your own "
+        "reader."
+    )
+    collection: Name | None = setting(
+        "The collection of pictures that it describes. By default the catalogue's, or else the corpus's name."
+    )
+    language: str | None = setting("The language of all its captions, for a file that does not say.")
+    languages: list[str] | None = setting(
+        "The languages to study, for a table or xm3600. For a table, by default, every language that viscon has "
+        "rules for.",
+        min_length=1,
+    )
+    translated: list[str] | None = setting("The languages in which a table also has translated captions.")
+    columns: Columns = setting("A table's own header names, where they are not among the usual ones.", Columns())
+    encoding: str | None = setting(
+        "The encoding of a text file that is neither UTF-8 nor UTF-16, such as `cp1252`, `gb18030` or `cp932`."
+    )
+    delimiter: str | None = setting(
+        "The character between a table's columns. By default it is found from the header.", min_length=1, max_length=1
+    )
+    quoted: bool | None = setting(
+        "Whether quotation marks enclose a table's cells (true) or are always part of the text (false). By default it "
+        "is found from the file."
+    )
+    sheet: str | None = setting("The sheet to read, for a workbook that has captions on several.")
+    synthetic: bool | None = setting("Marks every output of the study as made from synthetic data.")
+    shards: int | None = setting(
+        "The number of parsing jobs per language. By default one per 50,000 captions.", ge=1, le=1000
+    )
+
+
+class PictureEntry(Settings):
+    collection: Name = setting("The collection, as the corpora name it.", ...)
+    path: OneOrMore | None = setting(
+        "A folder (searched with its subfolders) or an archive, or a list of them. Without it, the pictures are "
+        "downloaded."
+    )
+    allow_missing: bool = setting("Go on however many captioned pictures are missing or unusable.", False)
+    max_missing: float = setting(
+        "The share of captioned pictures that may be missing or unusable before the run stops.", 0.01, ge=0, le=1
+    )
+    shards: int | None = setting(
+        "The number of embedding jobs per encoder. By default one per 8,000 pictures.", ge=1, le=1000
+    )
+
+
+class BoxEntry(Settings):
+    name: Name = setting("`coco`, `flickr30k_entities`, or any other name together with `path` and `collection`.", ...)
+    path: OneOrMore | None = setting(
+        "The file, its folder or its archive, or a list of them. Without it, the boxes are downloaded."
+    )
+    format: str | None = setting("`coco` (an instances file; the default for your own boxes) or `flickr30k_entities`.")
+    collection: Name | None = setting("The collection of pictures that the boxes belong to.")
+
+
+class Mirror(Settings):
+    url: str | None = setting("The http or https address of a mirror.")
+    sha256: str | None = setting("The checksum to expect in place of the catalogue's.")
+
+
+class DataKeys(Settings):
+    corpora: list[CorpusEntry] = setting(
+        "The corpora of captions. Each is a name from the catalogue (docs/corpora.md) or a corpus of your own.",
+        ...,
+        min_length=1,
+    )
+    images: list[PictureEntry] = setting(
+        "The pictures of each collection. Targets that need only captions work without them.", []
+    )
+    objects: list[BoxEntry] = setting(
+        "Boxes and their classes, for Figures 3 and 4. Those of the corpus `coco` are found without an entry.", []
+    )
+    downloads: dict[str, Mirror] = setting(
+        "Other addresses for downloads, by the names in resources/catalogue.yaml and resources/weights.yaml.", {}
+    )

@@ -1,0 +1,118 @@
+"""Where every file that the workflow makes goes. A name in braces is a wildcard of the rule that makes it."""
+
+import re
+from collections.abc import Iterable
+
+# What all studies in a folder reuse. A key ends in a digest of the settings that made the file.
+SHARED = "results/shared"
+
+DOWNLOAD = SHARED + "/downloads/{folder}/{file}"
+UNPACKED = SHARED + "/unpacked/{key}"
+ABSENT = SHARED + "/absent/{key}"
+DEMO = SHARED + "/demo"
+ENV = SHARED + "/envs/{env}"
+
+MODELS = SHARED + "/models"  # links into VISCON_HOME
+HUB_CHECKPOINT = MODELS + "/vision/{model}.safetensors"
+HUB_MODEL = MODELS + "/vision/{model}"
+STANZA_MODEL = MODELS + "/stanza/{language}/{package}"
+
+PICTURE_NAMES = SHARED + "/picture_names/{key}.json"
+CORPUS = SHARED + "/corpora/{key}/{part}.parquet"  # original, translated, dropped or scenes
+OBJECTS = SHARED + "/objects/{key}.parquet"
+PARSES = SHARED + "/parses/{corpus}/{origin}/{language}/{model}/{shard}-of-{shards}.parquet"
+LABELS = SHARED + "/labels/{corpus}/{origin}/{language}/{property}/{variant}.parquet"
+
+PICTURE_SHARD = SHARED + "/pictures/{source}/shards/{shard}.parquet"
+PICTURE_INDEX = SHARED + "/pictures/{source}/index.parquet"
+FEATURES = SHARED + "/features/{encoder_key}/{source}/{shard}.npy"
+COLOURS = SHARED + "/colours/{source}/{shard}.npy"
+
+# Results by what they were computed from. No rule has them as outputs.
+FITS = SHARED + "/fits"
+REFITS = SHARED + "/refits"
+CACHE = SHARED + "/cache"
+DIGESTS = CACHE + "/digests/{key}"
+SCAN = CACHE + "/scans/{key}"  # what the last rescan found
+TAKEN_OVER = CACHE + "/taken_over"  # jobs wait for it if they could replace a file of the first release
+
+PUBLISHED = "results/{name}"
+
+
+def corpus_part(part: str, key: str = "{key}") -> str:
+    return CORPUS.format(key=key, part=part)
+
+
+def ids_of(features: str) -> str:
+    """The table that names the rows of a matrix."""
+    return features.removesuffix(".npy") + ".parquet"
+
+
+class StudyPaths:
+    """What belongs to one study. An argument that is left out stays a wildcard."""
+
+    def __init__(self, study: str) -> None:
+        self._study = study
+        self.folder = f"results/studies/{study}"
+        self.lost_pictures = f"{self.folder}/pictures/dropped.parquet"
+        self.near_copies = f"{self.folder}/pictures/near_copies.parquet"
+        self.groups = f"{self.folder}/pictures/groups.parquet"
+        self.snapshot = f"snapshots/{study}"
+        self.sheets = f"validation/{study}"
+
+    def captions(self, origin: str = "original") -> str:
+        return f"{self.folder}/captions/{origin}.parquet"
+
+    def repeats(self, origin: str = "original") -> str:
+        return f"{self.folder}/captions/{origin}_repeats.parquet"
+
+    def shares(self, property: str = "{property}") -> str:
+        return f"{self.folder}/shares/{property}.parquet"
+
+    def sample(self, language: str = "{language}", property: str = "{property}") -> str:
+        return f"{self.folder}/samples/{language}/{property}.parquet"
+
+    def sample_size(self, language: str = "{language}", property: str = "{property}") -> str:
+        return f"{self.folder}/samples/{language}/{property}.size"
+
+    def sample_sizes(self, property: str = "{property}") -> str:
+        return f"{self.folder}/sample_sizes/{property}.parquet"
+
+    def predictions(
+        self, encoder: str = "{encoder}", language: str = "{language}", property: str = "{property}"
+    ) -> str:
+        return f"{self.folder}/predictions/{encoder}/{language}/{property}.parquet"
+
+    def gold(self, part: str, gold: str = "{gold}", language: str = "{language}") -> str:
+        return f"{self.folder}/gold/{gold}/{language}/{part}.parquet"
+
+    def part(self, analysis: str, name: str) -> str:
+        """A working file of an analysis."""
+        return f"{self.folder}/parts/{analysis}/{name}.parquet"
+
+    def table(self, name: str) -> str:
+        return f"{self.folder}/tables/{name}.parquet"
+
+    def cases(self, name: str) -> str:
+        return f"{self.folder}/cases/{name}.parquet"
+
+    def result(self, name: str = "{name}") -> str:
+        """A file for the user, such as table4.csv."""
+        return f"{self.folder}/{name}"
+
+    def result_name(self, result: str) -> str:
+        return result.removeprefix(f"{self.folder}/")
+
+    def published(self, result: str) -> str:
+        """Its copy directly in results/."""
+        return PUBLISHED.format(name=self.result_name(result))
+
+    def log(self, rule: str, outputs: str | Iterable[str] = (), suffix: str = "log") -> str:
+        """A job's log, named by the wildcards of its rule's outputs."""
+        first = outputs if isinstance(outputs, str) else next(iter(outputs), "")
+        owner = "shared" if first.startswith(f"{SHARED}/") else f"studies/{self._study}"
+        return "/".join(["logs", owner, rule, *dict.fromkeys(re.findall(r"\{\w+\}", first))]) + f".{suffix}"
+
+    def benchmark(self, rule: str, output: str) -> str:
+        """The time and memory that a job took, beside its log."""
+        return self.log(rule, output, "tsv")

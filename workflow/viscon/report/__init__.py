@@ -1,0 +1,1 @@
+"""How results reach a reader: tables, figures, contact sheets and the page."""

@@ -1,0 +1,1 @@
+"""Running a job: the step runner, errors and progress. No result depends on this package."""

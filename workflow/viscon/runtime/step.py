@@ -1,0 +1,97 @@
+"""Runs one job, given as JSON on standard input.
+
+A step is a plain function. It gets the rule's named inputs and outputs as paths, and its settings, by keyword.
+Its outputs have temporary names until it returns, so no step can leave a half-written file.
+"""
+
+import errno
+import importlib
+import inspect
+import json
+import logging
+import os
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+from viscon.io.files import atomic, remove_leftovers
+from viscon.runtime.errors import UserError
+from viscon.runtime.machine import usable_cpus
+
+ERROR_MARK = "viscon error: "
+_THREAD_VARIABLES = (
+    "OMP_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "BLIS_NUM_THREADS",
+    "GOTO_NUM_THREADS",
+    "NUMEXPR_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "NUMBA_NUM_THREADS",
+    "POLARS_MAX_THREADS",
+    "RAYON_NUM_THREADS",
+)
+
+
+def run(job: dict[str, Any]) -> None:
+    threads = min(job["threads"], usable_cpus())
+    # Before the import: the libraries size their pools when they load.
+    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(threads)))
+    logging.info("%s on %d threads", job["function"], threads)
+    module, name = job["function"].split(":")
+    function = getattr(importlib.import_module(module), name)
+
+    arguments = dict(job["settings"])
+    if "threads" in inspect.signature(function).parameters:
+        arguments["threads"] = threads
+    arguments |= _each_path(job["input"], Path)
+    with ExitStack() as renames:
+
+        def temporary(path: str) -> Path:
+            remove_leftovers(Path(path))
+            return renames.enter_context(atomic(Path(path)))
+
+        function(**arguments, **_each_path(job["output"], temporary))
+
+
+def _each_path(files: Any, convert: Callable[[str], Path]) -> Any:
+    if isinstance(files, dict):
+        return {name: _each_path(value, convert) for name, value in files.items()}
+    return list(map(convert, files)) if isinstance(files, list) else convert(files)
+
+
+def main(log: Path) -> int:
+    job = json.load(sys.stdin)
+    console = os.fdopen(os.dup(sys.stderr.fileno()), "w", encoding="utf-8", errors="backslashreplace")
+    log.parent.mkdir(parents=True, exist_ok=True)
+    with log.open("w") as stream:
+        os.dup2(stream.fileno(), sys.stdout.fileno())
+        os.dup2(stream.fileno(), sys.stderr.fileno())
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    started = time.monotonic()
+    try:
+        run(job)
+    except UserError as error:
+        message = f"{ERROR_MARK}{error}"
+    except Exception as error:
+        message = _full_disk(error) or traceback.format_exc()
+    else:
+        logging.info("done in %.1f s", time.monotonic() - started)
+        return 0
+    print(message, file=console, flush=True)
+    with suppress(OSError):  # the log's disk may be the full one
+        print(message, file=sys.stderr, flush=True)
+    return 1
+
+
+def _full_disk(error: Exception) -> str | None:
+    # By its text, since polars and torch wrap the system's error in their own.
+    for cause in map(os.strerror, (errno.ENOSPC, errno.EDQUOT)):
+        if cause in str(error):
+            place = Path.cwd()
+            return f"{ERROR_MARK}A result cannot be written in {place} ({cause}). Make room, and run the same command."
+    return None
