@@ -7,7 +7,7 @@ import yaml
 
 import miniatures
 from miniatures import pack
-from viscon.io.fingerprints import listing
+from viscon.io.fingerprints import fingerprint, listing
 from viscon.plan import pictures
 from viscon.plan.catalogue import catalogue, known_downloads, known_format, resource
 from viscon.plan.code import code_files
@@ -114,7 +114,8 @@ def test_studies_share_a_corpus_only_if_it_is_the_same():
 def test_an_edit_is_noticed_even_with_an_old_date_and_a_touch_is_not(tmp_path, name, file):
     def settings(text, date):
         os.utime(pack(tmp_path / "d", {file: text}) / file, (date, date))
-        return plan({"name": name, "path": "d"}).corpora[0].settings()
+        corpus = plan({"name": name, "path": "d"}).corpora[0]
+        return corpus.settings(), list(map(fingerprint, corpus.sources))
 
     assert settings("one", 1000) == settings("one", 2000) != settings("two", 2000)
 
