@@ -61,6 +61,11 @@ def test_dependency_pattern(pattern, found):
     assert labelling(labeller)("", TREE) == (bool(found), found, ())
 
 
+def test_a_pattern_can_name_the_parsers_own_tag():
+    tree = [word._replace(xpos="VBN" if word.text == "washed" else "X") for word in TREE]
+    assert labelling(own(dependency={"xpos": ["VBG", "VBN"]}).labeller("mine", "en"))("", tree).evidence == ["washed"]
+
+
 def test_python_file_sees_each_distinct_caption_once(tmp_path):
     (tmp_path / "count.py").write_text(
         "from itertools import count\n"
@@ -109,6 +114,8 @@ def test_faulty_python_file_is_explained(tmp_path, source, message):
         ({"properties": [{"name": "x", "regex": {"en": "\bcat"}}]}, "single quotes"),
         ({"properties": [{"name": "x", "dependency": {"head": {"lema": "be"}}}]}, "Did you mean 'lemma'"),
         ({"properties": [{"name": "x", "dependency": {"deprel": "dobj"}}]}, "Did you mean 'obj'"),
+        ({"properties": [{"name": "x", "dependency": {"deprel": "relcl"}}]}, "Did you mean 'acl:relcl'"),
+        ({"properties": [{"name": "x", "dependency": {"upos": "VBG"}}]}, "write `xpos: VBG`"),
         ({"properties": [{"name": "x", "dependency": {"lemma": True}}]}, "in quotes"),
         ({"skip_properties": {"ja": ["pas"]}}, "Did you mean 'pass'"),
         ({"languages": {"fr": {"lexicons": "absent"}}}, "not a folder"),

@@ -1,5 +1,6 @@
 """A property that the config defines by a pattern over the parse. docs/properties.md has the syntax."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ from viscon.runtime.errors import UserError, unknown_name
 Pattern = Mapping[str, Any]
 
 _RELATIVES = ("head", "child", "no_child")
-_FIELDS = ("text", "lemma", "upos", "deprel", "feats")
+_FIELDS = ("text", "lemma", "upos", "xpos", "deprel", "feats")
 # The closed sets of Universal Dependencies: a value outside them could never match.
 _UPOS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 _DEPREL = (
@@ -18,6 +19,18 @@ _DEPREL = (
     "flat goeswith iobj list mark nmod nsubj nummod obj obl orphan parataxis punct reparandum root vocative xcomp"
 )
 _VALID = {"upos": _UPOS.lower().split(), "deprel": _DEPREL.split()}
+# Labels of other schemes, and subtypes without their relation, each with what to write instead.
+_INSTEAD = {
+    "deprel": {
+        "relcl": "acl:relcl", "rcmod": "acl:relcl", "rc": "acl:relcl", "partmod": "acl", "dobj": "obj", "oa": "obj",
+        "dative": "iobj", "sb": "nsubj", "subj": "nsubj", "nsubjpass": "nsubj:pass", "csubjpass": "csubj:pass",
+        "auxpass": "aux:pass", "pass": "aux:pass", "agent": "obl:agent", "poss": "nmod:poss", "prt": "compound:prt",
+        "svp": "compound:prt", "predet": "det:predet", "preconj": "cc:preconj", "prep": "case", "pobj": "obl",
+        "neg": "advmod", "nn": "compound", "num": "nummod", "intj": "discourse", "mwe": "fixed",
+    },
+    "upos": {"conj": "CCONJ", "prep": "ADP", "art": "DET", "prt": "PART", "n": "NOUN", "v": "VERB"},
+}  # fmt: skip
+_PENN_TAG = re.compile(r"(NN|VB|JJ|RB|PRP|WP)[A-Z$]{0,2}|CC|CD|DT|EX|IN|MD|POS|RP|TO|WDT|WRB")
 
 
 def annotator(context: Context) -> Annotator:
@@ -43,7 +56,15 @@ def check(pattern: Any) -> None:
             elif not isinstance(value, str):
                 raise UserError(f"{key}: YAML read a value as {value!r}. Put it in quotes.")
             elif key in _VALID and value.lower().partition(":")[0] not in _VALID[key]:
-                raise unknown_name(key, value, _VALID[key])
+                raise _wrong_label(key, value)
+
+
+def _wrong_label(key: str, value: str) -> UserError:
+    if right := _INSTEAD[key].get(value.lower()):
+        return UserError(f"Unknown {key} '{value}'. Did you mean '{right}'? Labels are Universal Dependencies'.")
+    if key == "upos" and _PENN_TAG.fullmatch(value.upper()):
+        return UserError(f"Unknown upos '{value}'. It is a tag of the parser's own: write `xpos: {value}`.")
+    return unknown_name(key, value, _VALID[key])
 
 
 def _matches(pattern: Pattern, word: Token, tree: Sequence[Token]) -> bool:

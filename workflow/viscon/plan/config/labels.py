@@ -30,7 +30,8 @@ class PropertyEntry(Settings):
         "Per language, a Python regular expression, searched for in any case.", min_length=1
     )
     dependency: dict[str, Any] | None = setting(
-        "A word of the parse, by its `text`, `lemma`, `upos`, `deprel`, `feats`, `head`, `child` and `no_child`.",
+        "A word of the parse, by its `text`, `lemma`, `upos`, `xpos`, `deprel`, `feats`, `head`, `child` and "
+        "`no_child`.",
         min_length=1,
     )
     python: str | None = setting("A .py file with a function `annotator(context)`.")
