@@ -1,24 +1,29 @@
 # The built-in encoders. `family` is a module of viscon.vision whose load() takes `options`. The weights are an entry
 # of weights.yaml (`download`) or one `file` of a Hugging Face repository (`hf`, as NAME@COMMIT).
 none:
+  title: Untrained network
   family: resnet
   options: { seed: 0 } # not the study's seed, so that all studies share these features
   dimensions: 2048
 imagenet:
+  title: ImageNet
   family: resnet
   download: imagenet
   dimensions: 2048
 moco:
+  title: MoCo
   family: resnet
   options: { prefix: encoder_q. }
   download: moco
   dimensions: 2048
 clip:
+  title: CLIP
   family: clip
   hf: timm/resnet50_clip.openai@f506cd433929474317d7e01e8ee5abb2bbaccd85
   file: open_clip_model.safetensors
   dimensions: 1024
 imagenet_a1:
+  title: ImageNet A1
   family: resnet
   hf: timm/resnet50.a1_in1k@767268603ca0cb0bfe326fa87277f19c419566ef
   file: model.safetensors

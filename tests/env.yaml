@@ -41,6 +41,7 @@ dependencies:
       - emoji==1.7.0
       - ijson==3.6.0
       - mypy==2.5.0
+      - playwright==1.65.2
       - pytest-xdist==3.9.0
       - recognizers-text-number==1.0.2a2
       - recognizers-text==1.0.2a2

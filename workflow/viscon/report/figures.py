@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from viscon.io.outputs import About, source_line
 from viscon.report.fonts import font_families
-from viscon.report.tables import read_table
+from viscon.report.tables import read_table, with_names
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart. Markers tell the series apart in grey print.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
@@ -23,7 +23,7 @@ GREY = "#555555"
 WIDTH = 7.0  # inches: two columns of a journal page
 DPI = 200
 CHANCE = 50
-NO_ACCURACY = "No cell has enough pictures for a classifier."
+NO_ACCURACY = "There are too few pictures for any classifier."
 PDF_METADATA = {"CreationDate": None}
 
 STYLE: dict[Any, Any] = {
@@ -105,16 +105,20 @@ def render(
     empty: str,
     about: About,
 ) -> None:
-    """Draw a table. Where it has no rows, or `draw` finds nothing in them, the figure says `empty`."""
-    rows = read_table(table)
+    """Draw a table. Where it has no rows, or `draw` finds nothing in them, the figure says `empty`.
+
+    So does the PNG's text field Warning, by which the page leaves it out.
+    """
+    rows = with_names(read_table(table))
     with tempfile.TemporaryDirectory() as folder:
         families = font_families(rows.write_csv() + note + source_line(about), "", Path(folder))
         with mpl.rc_context({**STYLE, "font.family": families}):
             figure = None if rows.is_empty() else draw(rows)
+            why_empty = {"Warning": empty} if figure is None else {}
             if figure is None:
                 figure, note = Figure(figsize=(WIDTH, 0.8)), ""
                 figure.text(0, 0.5, textwrap.fill(f"Nothing to draw. {empty}", 105), va="center", size=9)
             footnote = textwrap.fill(f"{note} {source_line(about)}".strip(), int(figure.get_figwidth() * 20.5))
             figure.text(0.005, 0, footnote, va="top", size=6.5, color=GREY, linespacing=1.3)
-            figure.savefig(png, dpi=DPI, bbox_inches="tight")
+            figure.savefig(png, dpi=DPI, bbox_inches="tight", metadata=why_empty)
             figure.savefig(pdf, bbox_inches="tight", metadata=PDF_METADATA)

@@ -13,7 +13,7 @@ from viscon.io.outputs import About, source_line
 from viscon.report.fonts import cjk_font, lacking_characters
 from viscon.report.galleries import Group, data_uri, gallery
 from viscon.report.names import language_name
-from viscon.report.tables import Grid, read_table
+from viscon.report.tables import Grid, read_table, with_names
 
 
 class Planned(TypedDict):
@@ -78,7 +78,7 @@ def _fill(planned: Planned, files: Mapping[str, Path], indexes: Sequence[Path]) 
         part.groups = gallery(files["cases"], indexes)
     if "table" in files and not (table := read_table(files["table"])).is_empty():
         module, _, name = str(planned["layout"]).partition(":")
-        part.grids = getattr(importlib.import_module(module), name)(table)
+        part.grids = getattr(importlib.import_module(module), name)(with_names(table))
     return part
 
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from viscon.io.outputs import About, rounded, source_line, write_csv
 from viscon.report.markup import latex_table, markdown_table
-from viscon.report.names import language_name
+from viscon.report.names import distinct_names, encoder_name, language_name, property_name
 from viscon.report.wording import Row, brief
 
 
@@ -49,6 +49,16 @@ def write_table(
 
 def read_table(data: Path) -> pl.DataFrame:
     return pl.read_parquet(data, glob=False)
+
+
+def with_names(table: pl.DataFrame) -> pl.DataFrame:
+    """The table as the page and the figures get it: with the names of its properties and encoders."""
+    for columns, name in ((["property"], property_name), (["encoder", "encoder_a", "encoder_b"], encoder_name)):
+        present = [column for column in columns if table.schema.get(column) == pl.String]
+        codes = {code for column in present for code in table[column].drop_nulls().unique()}
+        if codes:
+            table = table.with_columns(pl.col(present).replace(distinct_names(codes, name)))
+    return table
 
 
 def crossed(

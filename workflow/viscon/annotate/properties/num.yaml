@@ -1,3 +1,4 @@
+title: Numerals
 description: The caption has a numeral whose value is not 1.
 module: num
 lexicons: { numerals: values, non_numerals: plain }

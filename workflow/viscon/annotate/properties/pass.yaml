@@ -1,3 +1,4 @@
+title: Passive
 description: A clause of the caption is in the passive voice.
 module: passive
 parse: true

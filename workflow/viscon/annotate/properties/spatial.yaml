@@ -1,4 +1,5 @@
 # An example of a property that is only word lists.
+title: Spatial terms
 description: The caption places one thing relative to another, as with "behind" or "next to".
 module: listed_words
 lexicons: { spatial: patterns }

@@ -1,3 +1,4 @@
+title: Transitivity
 description: The caption's root verb has a direct object.
 module: transitivity
 parse: true
