@@ -51,6 +51,8 @@ class VisionPlan:
             if self._encoders.setdefault(encoder.name, encoder) is not encoder:
                 raise UserError(f"encoders: '{encoder.name}' is listed twice. Give each a name of its own.")
         self.encoders = list(self._encoders)
+        # Phrases are scored by CLIP, whether or not the study lists it.
+        self._encoders.setdefault("clip", _encoder(EncoderEntry(name="clip"), built_in, study))
         # A GPU's half precision gives slightly other vectors, so the device is part of the key. `auto` takes either.
         self._keys = {
             name: f"{name}-{value_digest([encoder.module, encoder.source, encoder.options, self._device])}"
@@ -102,9 +104,11 @@ class VisionPlan:
 
     @property
     def fetched(self) -> list[str]:
-        """All weights that are downloaded."""
-        remote = (name for name, encoder in self._encoders.items() if "path" not in encoder.source)
-        return list(dict.fromkeys(file for name in remote for file in self.weights(name)))
+        """All weights of the listed encoders that are downloaded."""
+        return list(dict.fromkeys(file for name in self.encoders for file in self.downloads(name)))
+
+    def downloads(self, encoder: str) -> list[str]:
+        return [] if "path" in self._encoders[encoder].source else self.weights(encoder)
 
     def encoder(self, key: str) -> EncoderPlan:
         return {self._keys[name]: encoder for name, encoder in self._encoders.items()}[key]

@@ -10,7 +10,7 @@ from viscon.io.schemas import CAPTIONS, LABELS, PICTURE, PICTURES
 from viscon.io.store import Table
 from viscon.report.tables import TableFiles, write_table
 
-# One row per caption, in the order of display.
+# One row per caption, in the order of display. A picture that is shown alone has one row, without a caption.
 CASES = Table(
     "cases",
     1,

@@ -13,6 +13,7 @@ from viscon.report.cases import CASES, with_paths
 from viscon.report.wording import Row, evidence_spans
 
 _THUMBNAIL = (320, 320)
+_WITHOUT_CAPTIONS = (180, 180)
 _PICTURES_PER_GROUP = 6
 
 
@@ -55,8 +56,8 @@ def gallery(cases: Path, indexes: Sequence[Path]) -> list[Group]:
 
 def _card(rows: list[Row]) -> Card:
     first = rows[0]
-    captions = [ShownCaption(row["language"], list(_pieces(row)), row["label"]) for row in rows]
-    picture = first["path"] and _thumbnail(Path(first["path"]))
+    captions = [ShownCaption(row["language"], list(_pieces(row)), row["label"]) for row in rows if row["caption"]]
+    picture = first["path"] and _thumbnail(Path(first["path"]), _THUMBNAIL if captions else _WITHOUT_CAPTIONS)
     return Card(f"{first['collection']} {first['image_id']}", first["remark"], picture, captions)
 
 
@@ -69,8 +70,8 @@ def _pieces(row: Row) -> Iterator[tuple[str, bool]]:
     yield text[done:], False
 
 
-def _thumbnail(path: Path) -> str:
+def _thumbnail(path: Path, size: tuple[int, int]) -> str:
     picture, stream = open_picture(path), io.BytesIO()
-    picture.thumbnail(_THUMBNAIL)
+    picture.thumbnail(size)
     picture.save(stream, "JPEG", quality=80)
     return data_uri(stream.getvalue(), "image/jpeg")
