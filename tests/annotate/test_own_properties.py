@@ -130,7 +130,7 @@ def test_unsupported_language_is_never_given_other_rules():
     plan = planned(skip_properties={"ja": ["pass"]})
     assert plan.languages("pass") == ["en", "de", "zh"]
     assert len(plan.labels("pass")) == 3
-    for property in plan.known:
+    for property in set(plan.known) - {"words"}:  # counting words takes no rule of a language
         with pytest.raises(UserError, match="not supported in 'ko'"):
             plan.labeller(property, "ko")
 

@@ -50,10 +50,12 @@ def test_every_package_is_pinned_and_tested_at_that_pin(env):
     assert all(re.fullmatch(r"[\w.-]+==?\d[\w.]*", pin) for pin in wanted), wanted
     if env == "cuda":  # its torch comes from pip, and the rest must not drift
         wanted = {pin for pin in wanted if "==" not in pin}
+    if env == "r":  # R's packages are tested in this env itself
+        wanted = {pin for pin in wanted if not pin.startswith("r-")}
     assert wanted <= pins(ROOT / "tests/env.yaml")
 
 
-@pytest.mark.parametrize("env", [pytest.param(e, marks=pytest.mark.slow) if e == "cuda" else e for e in ENVS])
+@pytest.mark.parametrize("env", [pytest.param(e, marks=pytest.mark.slow) if e in ("cuda", "r") else e for e in ENVS])
 def test_an_env_builds_and_imports_what_its_rules_use(env, tmp_path):
     printed = run_workflow(tmp_path, f"results/shared/envs/{env}", config=STUDY_WITH.get(env, {"device": "cpu"}))
     python = tmp_path / re.search(r"Activating conda environment: (\S+)", printed)[1] / "bin/python"

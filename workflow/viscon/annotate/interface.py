@@ -27,7 +27,7 @@ class Caption(NamedTuple):
 
 
 class Label(NamedTuple):
-    value: bool | None  # None: the caption is ineligible
+    value: bool | float | str | None  # as the property's scale asks; None: the caption is ineligible
     evidence: Sequence[str] = ()  # the matched words, as the caption spells them
     values: Sequence[float] = ()
 

@@ -10,11 +10,14 @@ import polars as pl
 
 from viscon.annotate.interface import Annotator, Caption, Token
 from viscon.annotate.loading import load_annotator
+from viscon.annotate.scales import BINARY, Scale
+from viscon.io.labels import write_labels
 from viscon.io.schemas import CAPTIONS, LABELS
 from viscon.runtime.errors import UserError
 from viscon.runtime.progress import Progress
 
 _BATCH = 50_000
+_COLUMNS = {**LABELS.columns, "label": pl.Float64}
 
 
 def label_captions(
@@ -27,8 +30,10 @@ def label_captions(
     options: Mapping[str, Any],
     parse: bool,
     tokens: Sequence[Path] = (),
+    scale: Sequence[Any] = BINARY,  # a Scale
 ) -> None:
-    annotate = load_annotator(module, language, lexicons, literal, options)
+    scale = Scale(*scale)
+    annotate = load_annotator(module, language, lexicons, literal, options, scale)
     rows = CAPTIONS.scan(captions).filter(pl.col("language") == language).select("caption_id", "caption").collect()
     distinct = rows.unique("caption", keep="first", maintain_order=True)
     logging.info("%d captions, %d distinct", rows.height, distinct.height)
@@ -37,7 +42,7 @@ def label_captions(
     if labels.height != distinct.height:
         raise UserError(f"The parses of {captions} do not match its captions. Delete them and run again.")
     by_text = distinct.join(labels, on="caption_id").drop("caption_id")
-    LABELS.write(rows.join(by_text, on="caption", maintain_order="left"), out)
+    write_labels(rows.join(by_text, on="caption", maintain_order="left"), scale.kind, out)
 
 
 def _trees(distinct: pl.DataFrame, tokens: Sequence[Path]) -> Iterator[tuple[str, str, list[Token]]]:
@@ -53,9 +58,10 @@ def _batches(
     batch: list[tuple[Any, ...]] = []
     for caption_id, text, tree in trees:
         label = annotate(Caption(text, tree))
-        batch.append((caption_id, label.value, list(label.evidence), [float(value) for value in label.values]))
+        number = None if label.value is None else float(label.value)
+        batch.append((caption_id, number, list(label.evidence), [float(value) for value in label.values]))
         progress.advance()
         if len(batch) == _BATCH:
-            yield LABELS.frame(batch)
+            yield pl.DataFrame(batch, schema=_COLUMNS, orient="row")
             batch = []
-    yield LABELS.frame(batch)
+    yield pl.DataFrame(batch, schema=_COLUMNS, orient="row")

@@ -10,11 +10,17 @@ from typing import Any
 
 from viscon.annotate.interface import Annotator, Caption, Context, Label
 from viscon.annotate.lexicons import read_lexicon
+from viscon.annotate.scales import BINARY, Scale
 from viscon.runtime.errors import UserError
 
 
 def load_annotator(
-    module: str, language: str, lexicons: Mapping[str, str], literal: bool, options: Mapping[str, Any]
+    module: str,
+    language: str,
+    lexicons: Mapping[str, str],
+    literal: bool,
+    options: Mapping[str, Any],
+    scale: Scale = BINARY,
 ) -> Annotator:
     """`module` is a module's name or a .py file; `lexicons` gives the path of each word list."""
     loaded = _run_file(Path(module)) if module.endswith(".py") else importlib.import_module(module)
@@ -22,15 +28,15 @@ def load_annotator(
         raise UserError(f"{module} has no function annotator(context). docs/python.md has an example.")
     words = {name: read_lexicon(Path(path)) for name, path in lexicons.items()}
     annotate = loaded.annotator(Context(language, words, literal, options))
+    counts_matches = scale.kind == "count" and not module.endswith(".py")
 
     def checked(caption: Caption) -> Label:
         label = annotate(caption)
-        if not isinstance(label, Label) or not isinstance(label.value, bool | None) or isinstance(label.evidence, str):
-            raise UserError(
-                f"{module} returned {label!r} for {caption.text!r}. "
-                "Return Label(True, [matched words]), Label(False), or Label(None) for an ineligible caption."
-            )
-        return label
+        if counts_matches and isinstance(label.value, bool):
+            return label._replace(value=len(label.evidence))
+        if not isinstance(label, Label) or not scale.fits(label.value) or isinstance(label.evidence, str):
+            raise UserError(f"{module} returned {label!r} for {caption.text!r}. {scale.remedy()}")
+        return scale.applied(label)
 
     return checked
 

@@ -13,7 +13,10 @@ from viscon.annotate.interface import Annotator
 from viscon.annotate.languages import builtin_languages
 from viscon.annotate.lexicons import Kind
 from viscon.annotate.loading import load_annotator
+from viscon.annotate.scales import BINARY, Scale
 from viscon.runtime.errors import UserError, unknown_name
+
+FROM_COLUMN = "viscon.annotate.from_column"
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Property:
     general: Method | None = None  # for any other language
     needs_words: bool = False  # the general form is of no use without its first word list
     except_in: Sequence[str] = ()  # the languages in which it needs none
+    scale: Scale = BINARY
 
 
 @dataclass(frozen=True)
@@ -46,11 +50,21 @@ class Labeller:
     lexicons: dict[str, Path]
     spacy_model: str | None  # its name or folder, if spaCy parses for the property
     variant: str  # a digest of the settings, so that studies share labels but never overwrite each other's
+    scale: Scale = BINARY
+
+    @property
+    def column(self) -> str | None:
+        """The column of a table that holds the labels. There is then no rule to apply to a text."""
+        return self.method.options["column"] if self.method.module == FROM_COLUMN else None
 
     @cached_property
     def annotator(self) -> Annotator:
+        if self.column:
+            raise UserError(f"The labels in the column '{self.column}' follow no rule, so no text can be given one.")
         lexicons = self.untracked["lexicons"]
-        return load_annotator(self.method.module, self.language, lexicons, self.literal, self.method.options)
+        return load_annotator(
+            self.method.module, self.language, lexicons, self.literal, self.method.options, self.scale
+        )
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -61,6 +75,7 @@ class Labeller:
             "parse": method.parse,
             "literal": self.literal,
             "options": method.options,
+            "scale": self.scale,
         }
 
     @property
@@ -102,6 +117,7 @@ def builtin_properties() -> dict[str, Property]:
             _method(entry, properties.__name__),
             entry.get("needs_words", False),
             entry.get("except_in", ()),
+            Scale(entry.get("scale", "binary")),
         )
         for name, entry in entries.items()
     }

@@ -5,7 +5,8 @@ from pathlib import Path
 import polars as pl
 
 from viscon.classify.shares import image_shares
-from viscon.io.schemas import CAPTIONS, DROPPED, LABELS, PICTURE, SHARES
+from viscon.io.labels import scale_of, scan_labels
+from viscon.io.schemas import CAPTIONS, DROPPED, MEANS, PICTURE, SHARES
 
 
 def pool_captions(corpora: list[Path], out: Path, dropped: Path) -> None:
@@ -32,4 +33,5 @@ def _repeats_across_corpora(captions: pl.DataFrame) -> pl.Series:
 
 
 def write_shares(captions: Path, labels: list[Path], out: Path) -> None:
-    SHARES.write(image_shares(CAPTIONS.scan(captions), LABELS.scan(labels)), out)
+    found = scan_labels(labels)
+    (SHARES if scale_of(found) == "binary" else MEANS).write(image_shares(CAPTIONS.scan(captions), found), out)

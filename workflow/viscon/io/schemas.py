@@ -37,7 +37,12 @@ LABELS = Table(
         "evidence": pl.List(pl.String),  # the matched words, as the caption spells them
         "values": pl.List(pl.Float64),  # the numerals' values; empty for other properties
     },
+    wider=("counts/1", "numbers/1"),
 )
+
+# The labels of the other scales, in which `label` only says that `value` is not 0. io/labels.py reads all three.
+COUNTS = Table("counts", 1, {**LABELS.columns, "value": pl.Int64})
+NUMBERS = Table("numbers", 1, {**LABELS.columns, "value": pl.Float64})
 
 PICTURES = Table(
     "pictures",
@@ -63,8 +68,14 @@ FEATURE_IDS = Table("feature_ids", 1, _PICTURE)
 
 # P(image), per language and for all together. An image with no eligible caption has no row.
 SHARES = Table(
-    "shares", 1, {"language": pl.String, **_PICTURE, "n_eligible": pl.Int32, "n_yes": pl.Int32, "p": pl.Float64}
+    "shares",
+    1,
+    {"language": pl.String, **_PICTURE, "n_eligible": pl.Int32, "n_yes": pl.Int32, "p": pl.Float64},
+    wider=("means/1",),
 )
+
+# The same for a count or a number: p is the captions' mean, spread their variance around it, and n_yes null.
+MEANS = Table("means", 1, {**SHARES.columns, "spread": pl.Float64})
 
 # The balanced images of one cell, sorted by picture. y is +1 above the cut and -1 otherwise.
 SAMPLE = Table("sample", 1, {**_PICTURE, "p": pl.Float64, "y": pl.Int8, "fold": pl.Int8})

@@ -19,6 +19,7 @@ class Table:
     name: str
     version: int
     columns: Mapping[str, Any]
+    wider: tuple[str, ...] = ()  # formats with these columns and more, which it reads too
 
     def frame(self, rows: Iterable[Any] = ()) -> pl.DataFrame:
         """A frame of this schema, from tuples or dicts."""
@@ -33,19 +34,26 @@ class Table:
         files = [paths] if isinstance(paths, Path) else list(paths)
         for path in files:
             self._check_format(path)
-        return pl.scan_parquet(files, glob=False) if files else self.frame().lazy()
+        rows = pl.scan_parquet(files, glob=False) if files else self.frame().lazy()
+        return rows.select(list(self.columns)) if self.wider else rows
 
     def read(self, paths: Path | Iterable[Path]) -> pl.DataFrame:
         return self.scan(paths).collect()
 
+    def is_format_of(self, path: Path) -> bool:
+        return _format(path) == f"{self.name}/{self.version}"
+
     def _check_format(self, path: Path) -> None:
-        try:
-            with path.open("rb") as stream:
-                found = pl.read_parquet_metadata(stream).get(_FORMAT_KEY, "none")
-        except (OSError, pl.exceptions.PolarsError) as error:
-            raise UserError(f"{path} cannot be read ({error}). Move it away and run again to rebuild it.") from error
-        if found != f"{self.name}/{self.version}":
+        if (found := _format(path)) not in (f"{self.name}/{self.version}", *self.wider):
             raise UserError(
                 f"{path} has the format '{found}', but this viscon reads '{self.name}/{self.version}'. "
                 "Use the release that wrote it, or move it away and run again to rebuild it."
             )
+
+
+def _format(path: Path) -> str:
+    try:
+        with path.open("rb") as stream:
+            return pl.read_parquet_metadata(stream).get(_FORMAT_KEY, "none")
+    except (OSError, pl.exceptions.PolarsError) as error:
+        raise UserError(f"{path} cannot be read ({error}). Move it away and run again to rebuild it.") from error

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from viscon.annotate import lang
 from viscon.annotate.lexicons import check_file, warn_once
-from viscon.annotate.registry import Labeller, Method, builtin_properties
+from viscon.annotate.registry import FROM_COLUMN, Labeller, Method, builtin_properties
+from viscon.annotate.scales import BINARY
 from viscon.domain.language_codes import language_code
 from viscon.io.files import value_digest
 from viscon.plan import paths
 from viscon.plan.config.labels import PropertyEntry
-from viscon.plan.own_properties import own_property
+from viscon.plan.own_properties import own_properties
 from viscon.plan.parsing import ParsingPlan
 from viscon.plan.study import Study
 from viscon.runtime.errors import UserError, unknown_name
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from viscon.plan.corpora import CorporaPlan, Corpus
 
 _MOVED = {"languages.yaml": "lang/CODE/language.yaml", "repairs": "lang/CODE/repairs", "properties": "properties"}
+# Any other built-in name yields to a config's own definition, which may be older than it.
+_ALWAYS_BUILT_IN = ("num", "neg", "pass", "tran", "verb", "quant", "colour", "spatial")
 
 
 class AnnotationPlan:
@@ -35,8 +38,11 @@ class AnnotationPlan:
         self._registry = builtin_properties()
         self._builtin = set(self._registry)
         self.properties: list[str] = []
+        self.categories: dict[str, dict[str, str]] = {}  # for each, its properties by level
         for entry in self._config.properties:
             self._select(entry)
+        self.binary = [name for name in self.properties if self.scale(name) == "binary"]
+        self.own = [name for name in self.properties if name not in self._builtin]
         self.known = [*self.properties, *(name for name in self._registry if name not in self.properties)]
         self._check_languages()
         self._labellers: dict[tuple[str, str, bool], Labeller] = {}
@@ -50,7 +56,8 @@ class AnnotationPlan:
     def why_unsupported(self, property: str, language: str) -> str | None:
         if property not in self._registry:
             raise unknown_name("property", property, self._registry)
-        if property in self._config.skip_properties.get(language, ()):
+        skipped = self._config.skip_properties.get(language, ())
+        if any(property in (name, *self.categories.get(name, {}).values()) for name in skipped):
             return "it is turned off in skip_properties"
         entry = self._registry[property]
         method = entry.methods.get(language, entry.general)
@@ -69,6 +76,16 @@ class AnnotationPlan:
 
     def describe(self, property: str) -> str:
         return self._registry[property].description
+
+    def scale(self, property: str) -> str:
+        """binary, count or number. Each level of a category is a binary property."""
+        return self._registry[property].scale.kind
+
+    def is_checkable(self, property: str) -> bool:
+        """Whether it has a rule that says yes or no, which can be held against people's answers."""
+        entry = self._registry[property]
+        methods = [entry.general, *entry.methods.values()]
+        return entry.scale.kind == "binary" and not any(method and method.module == FROM_COLUMN for method in methods)
 
     def labels(
         self, property: str, origin: str = "original", language: str | None = None, *, literal: bool | None = None
@@ -118,10 +135,10 @@ class AnnotationPlan:
             "literal": literal,
             "parser": self._parsing.key(language) if method.parse else None,
             "lexicons": {name: path for name, path in lexicons.items() if not any(map(path.is_relative_to, shipped))},
+            **({} if entry.scale == BINARY else {"scale": entry.scale}),
         }
-        return Labeller(
-            language, method, literal, lexicons, self._spacy_model(method, language), value_digest(identity)
-        )
+        model = self._spacy_model(method, language)
+        return Labeller(language, method, literal, lexicons, model, value_digest(identity), entry.scale)
 
     def _spacy_model(self, method: Method, language: str) -> str | None:
         if not method.parse or self._parsing.parser != "spacy":
@@ -139,15 +156,20 @@ class AnnotationPlan:
 
     def _select(self, entry: str | PropertyEntry) -> None:
         name = entry if isinstance(entry, str) else entry.name
-        if name in self.properties:
-            raise UserError(f"properties: '{name}' is listed twice. Remove one.")
-        if not isinstance(entry, str):
-            if name in self._registry:
-                raise UserError(f"properties: '{name}' is built in. Give yours another name.")
-            self._registry[name] = own_property(entry)
-        elif name not in self._registry:
+        defined = {} if isinstance(entry, str) else own_properties(entry)
+        for each in (name, *defined):
+            if each in self.properties or each in self.categories:
+                raise UserError(f"properties: '{each}' is listed twice. Remove one.")
+        if not defined and name not in self._registry:
             raise unknown_name("property", name, self._registry)
-        self.properties.append(name)
+        for each in defined.keys() & self._builtin:
+            if each in _ALWAYS_BUILT_IN:
+                raise UserError(f"properties: '{each}' is built in. Give yours another name.")
+            self._builtin.remove(each)
+        if defined and name not in defined:
+            self.categories[name] = {str(level.scale.level): each for each, level in defined.items()}
+        self._registry |= defined
+        self.properties += defined or [name]
 
     def _check_languages(self) -> None:
         named = [*self._config.skip_properties, *(code for p in self._registry.values() for code in p.methods)]
@@ -156,7 +178,7 @@ class AnnotationPlan:
                 raise UserError(f"properties, skip_properties: write the language '{code}' as '{proper}'.")
         for names in self._config.skip_properties.values():
             for name in names:
-                if name not in self._registry:
+                if name not in self._registry and name not in self.categories:
                     raise unknown_name("property in skip_properties", name, self._registry)
         for language in self._config.languages:
             folder = self._own_folder(language)

@@ -2,13 +2,16 @@
 
 import ast
 import re
+import unicodedata
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from viscon.annotate.lexicons import check_inline
 from viscon.annotate.properties import dependency_pattern
 from viscon.annotate.registry import Method, Property
+from viscon.annotate.scales import Scale, level_names
 from viscon.plan.config.labels import PropertyEntry
 from viscon.runtime.errors import UserError
 
@@ -18,7 +21,29 @@ _MODULES = "viscon.annotate.properties"
 _TAKEN = {"caption_id", "corpus", "collection", "image_id", "language", "caption", "origin", "source_caption", "study"}
 
 
-def own_property(entry: PropertyEntry) -> Property:
+def own_properties(entry: PropertyEntry) -> dict[str, Property]:
+    """By name. A category gives one for each level."""
+    place, defined = f"The property '{entry.name}'", _defined(entry)
+    if entry.scale not in ("binary", "count") and not entry.python:
+        raise UserError(f"{place}: matches can only be found or counted. Set `scale` to binary or count.")
+    if entry.scale != "category":
+        if entry.levels:
+            raise UserError(f"{place}: `levels` goes with `scale: category` only. Add that, or remove them.")
+        return {entry.name: replace(defined, scale=Scale(entry.scale))}
+    if not entry.levels:
+        raise UserError(f"{place} needs `levels`, as in [active, passive]: a run is planned before any rule is run.")
+    levels = list(dict.fromkeys(unicodedata.normalize("NFC", level) for level in entry.levels))
+    return {
+        name: replace(
+            defined,
+            description=f"{entry.description or ''} The caption's {entry.name} is '{level}'.".strip(),
+            scale=Scale("binary", level, levels),
+        )
+        for name, level in zip(level_names(entry.name, levels), levels, strict=True)
+    }
+
+
+def _defined(entry: PropertyEntry) -> Property:
     name = entry.name
     place = f"The property '{name}'"
     kinds = [kind for kind in _KINDS if kind in entry.given()]
@@ -28,7 +53,8 @@ def own_property(entry: PropertyEntry) -> Property:
         raise UserError(f"{place} has the name of a column of captions.parquet. Give it another.")
     if kinds != ["python"] and (misplaced := {"parse", "options"} & set(entry.given())):
         raise UserError(f"{place}: '{min(misplaced)}' goes with 'python' only. Remove it.")
-    description = entry.description or f"The caption has the property '{name}'."
+    unsaid = f"The caption has the property '{name}'." if entry.scale == "binary" else f"The {entry.scale} '{name}'."
+    description = entry.description or unsaid
     general = None
     if entry.words:
         methods = {code: _words(words, f"{place}, words.{code}") for code, words in entry.words.items()}

@@ -68,6 +68,7 @@ def _distinct(names: list[str]) -> list[str]:
 
 Name = Annotated[str, AfterValidator(_name)]  # it becomes part of a path
 Filled = Annotated[str, Field(min_length=1)]
+Level = Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)]  # a value of a column
 Distinct = Annotated[list[str], AfterValidator(_distinct)]
 OneOrMore = Annotated[
     Annotated[str, Tag(TEXT)] | Annotated[list[Filled], Field(min_length=1), Tag(OTHER)], TEXT_OR_OTHER

@@ -110,12 +110,14 @@ class GoldPlan:
             self._parsing.step_for(gold.language)  # refuses a language without a model
             supported = [name for name in annotation.known if annotation.supports(name, gold.language)]
             parsed = [name for name in supported if annotation.labeller(name, gold.language).method.parse]
-            return [(gold.language, name) for name in parsed]
+            return [(gold.language, name) for name in filter(annotation.is_checkable, parsed)]
         cases = read_cases(gold.path, gold.format, gold.language, self._own_languages)
         pairs = list(dict.fromkeys(case[:2] for case in cases))
         for _, property in pairs:
             if property not in annotation.known:
                 raise UserError(f"{gold.path}: {unknown_name('property', property, annotation.known)}")
+            if not annotation.is_checkable(property):
+                raise UserError(f"{gold.path}: '{property}' has no rule that says yes or no. Remove its rows.")
         return pairs
 
 
@@ -136,14 +138,15 @@ class SheetPlan:
         self._corpora, self._annotation = corpora, annotation
         sheets = study.config.sheets
         self.folder = str(Path(sheets.folder or study.paths.sheets).expanduser())
-        statements = {name: annotation.describe(name) for name in annotation.properties}
+        self._properties = list(filter(annotation.is_checkable, annotation.properties))
+        statements = {name: annotation.describe(name) for name in self._properties}
         self.settings = {**sheets.given(), "statements": statements, "folder": self.folder, "seed": study.config.seed}
 
     def inputs(self) -> dict[str, Files]:
         annotation = self._annotation
         labels = {
             name: {code: annotation.labels(name, language=code) for code in annotation.languages(name)}
-            for name in annotation.properties
+            for name in self._properties
         }
         captions = [corpus.captions() for corpus in self._corpora.corpora if corpus.languages()]
         return {"captions": captions, "labels": labels}

@@ -9,6 +9,7 @@ import polars as pl
 from viscon.annotate.conllu import read_conllu
 from viscon.annotate.interface import Caption, Token
 from viscon.annotate.loading import load_annotator
+from viscon.annotate.scales import Scale
 from viscon.annotate.tokens import read_trees
 from viscon.io.outputs import About, write_csv
 from viscon.io.schemas import CAPTIONS
@@ -59,7 +60,8 @@ def compare(
     cases = [] if format == "conllu" else read_cases(source, format, language, own_languages)
     rows = []
     for property, given in labellers.items():
-        annotate = load_annotator(given["module"], language, lexicons[property], given["literal"], given["options"])
+        rule = given["literal"], given["options"], Scale(*given["scale"])
+        annotate = load_annotator(given["module"], language, lexicons[property], *rule)
         gold = [(text, annotate(Caption(text, tree)).value) for text, tree in treebank]
         gold += [(case.caption, case.label) for case in cases if case.property == property]
         group = (name, language, property, parser if given["parse"] else "none")

@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 
 from viscon.analyses.agreement.layout import table6
-from viscon.analyses.reliability.compute import reliability_of, reliability_terms
+from viscon.analyses.reliability.compute import reliability_of, reliability_terms, scan_spreads, spread_in
 from viscon.io.outputs import About
-from viscon.io.schemas import MULTILINGUAL, SHARES
+from viscon.io.schemas import MULTILINGUAL
 from viscon.report.tables import TableFiles, write_table
 from viscon.statistics.bootstrap import correlation, correlation_terms, estimate, ratio, resampled_sums
 
@@ -33,7 +33,7 @@ def agreement(shares: pl.LazyFrame, name: str, seed: int) -> pl.DataFrame:
     for collection, languages in spoken.filter(pl.col("language").list.len() > 1).iter_rows():
         parts = (
             monolingual.filter(collection=collection)
-            .select("language", "image_id", "p", "n_eligible", in_all=pl.len().over("image_id") == len(languages))
+            .select(pl.exclude("collection", "n_yes"), in_all=pl.len().over("image_id") == len(languages))
             .collect()
             .partition_by("language", as_dict=True, include_key=False)
         )
@@ -48,8 +48,8 @@ def _pair_statistics(pair: pl.DataFrame, seed: int) -> dict[str, Any]:
     common = pair.filter("in_all")
     terms = correlation_terms(pl.col("p"), pl.col("p_b"))
     noise_terms = {
-        **reliability_terms(pl.col("p"), pl.col("n_eligible"), "a_"),
-        **reliability_terms(pl.col("p_b"), pl.col("n_eligible_b"), "b_"),
+        **reliability_terms(pl.col("p"), pl.col("n_eligible"), "a_", spread_in(pair)),
+        **reliability_terms(pl.col("p_b"), pl.col("n_eligible_b"), "b_", spread_in(pair, "spread_b")),
     }
     sums = resampled_sums(common, terms | noise_terms, seed)
     r, a, b = correlation(sums), reliability_of(sums, "a_"), reliability_of(sums, "b_")
@@ -75,5 +75,5 @@ def _pair_statistics(pair: pl.DataFrame, seed: int) -> dict[str, Any]:
 
 
 def write_agreement(shares: Mapping[str, Path], seed: int, out: TableFiles, about: About) -> None:
-    tables = [agreement(SHARES.scan(path), name, seed) for name, path in shares.items()]
+    tables = [agreement(scan_spreads(path), name, seed) for name, path in shares.items()]
     write_table(pl.concat([pl.DataFrame(schema=_COLUMNS), *tables]), out, about, table6)

@@ -5,17 +5,18 @@ from pathlib import Path
 
 import polars as pl
 
+from viscon.io.labels import scan_labels
 from viscon.io.outputs import About
-from viscon.io.schemas import CAPTIONS, LABELS
+from viscon.io.schemas import CAPTIONS
 
 FORMAT = {"viscon.format": "labelled_captions/1"}
 
 
 def labelled_captions(captions: Path, labels: Mapping[str, list[Path]], out: Path, about: About) -> None:
-    """Per property a nullable boolean, its evidence and, where it has any, its values."""
+    """Per property its label, its evidence and, where it has any, its values."""
     table = CAPTIONS.scan(captions).drop("origin", "source_caption")
     for name, files in labels.items():
-        found = LABELS.scan(files)
+        found = scan_labels(files)
         if not found.select((pl.col("values").list.len() > 0).any()).collect().item():
             found = found.drop("values")
         renamed = found.rename(

@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from viscon.io.files import atomic
+from viscon.io.labels import label_text
 from viscon.io.outputs import About
 from viscon.report.tables import TableFiles, write_table
 from viscon.runtime.errors import UserError
@@ -45,7 +46,7 @@ def changed_labels(old: Path, new: Path, out: TableFiles, about: About) -> None:
 
 
 def _labels(captions: pl.LazyFrame, name: str, age: str) -> pl.LazyFrame:
-    label = pl.when(pl.col(name)).then(pl.lit("yes")).when(~pl.col(name)).then(pl.lit("no")).otherwise(pl.lit("na"))
+    label = label_text(captions, name)
     evidence = pl.col(f"{name}_evidence").list.join("; ")
     return captions.select(*_CAPTION, label.alias(f"{age}_label"), evidence.alias(f"{age}_evidence"))
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
+from viscon.io.labels import label_text, scale_of, scan_labels
 from viscon.io.schemas import PICTURE, PREDICTIONS
 from viscon.report.cases import CASES, with_captions
 
@@ -30,4 +31,15 @@ def extremes(predictions: pl.DataFrame) -> pl.DataFrame:
 
 
 def write_examples(predictions: Path, captions: Path, labels: list[Path], cases: Path) -> None:
-    CASES.write(with_captions(extremes(PREDICTIONS.read(predictions)), captions, labels), cases)
+    shown = with_captions(extremes(PREDICTIONS.read(predictions)), captions, labels)
+    found = scan_labels(labels)
+    CASES.write(shown if scale_of(found) == "binary" else _with_values(shown, found), cases)
+
+
+def _with_values(shown: pl.DataFrame, labels: pl.LazyFrame) -> pl.DataFrame:
+    """A count or a number stands after its caption, and is high or low."""
+    values = labels.select("caption_id", value=label_text(labels)).collect()
+    return shown.join(values, on="caption_id", maintain_order="left").with_columns(
+        pl.col("group").str.replace_many({"frequent": "high", "rare": "low"}),
+        caption=pl.format("{} [{}]", "caption", "value"),
+    )

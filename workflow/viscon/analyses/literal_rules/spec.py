@@ -17,7 +17,7 @@ class LiteralRules(Analysis):
                 rules: annotation.label_file(corpus, "original", language, name, literal=rules == "literal")
                 for rules in ("default", "literal")
             }
-            for name in annotation.properties
+            for name in filter(annotation.is_checkable, annotation.properties)
             for corpus in self.plan.corpora.corpora
             for language in corpus.languages()
             if annotation.supports(name, language)

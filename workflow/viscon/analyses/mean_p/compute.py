@@ -9,7 +9,7 @@ from viscon.io.outputs import About
 from viscon.io.schemas import SHARES
 from viscon.report.study_rows import Supported, captioned_languages, study_rows
 from viscon.report.tables import Grid, TableFiles, crossed, write_table
-from viscon.report.wording import Row
+from viscon.report.wording import Row, number
 
 _COLUMNS = {"language": pl.String, "property": pl.String, "mean_p": pl.Float64, "n_images": pl.Int64, "note": pl.String}
 
@@ -29,7 +29,9 @@ def average_shares(
 
 def lay_out(table: pl.DataFrame) -> list[Grid]:
     def text(row: Row) -> str:
-        return "" if row["mean_p"] is None else f"{row['mean_p']:#.2g} ({row['n_images']:,})"
+        if (mean := row["mean_p"]) is None:
+            return ""
+        return f"{format(mean, '#.2g') if abs(mean) <= 1 else number(mean)} ({row['n_images']:,})"
 
     title = "Table 2. Mean share of an image's captions that express the property (number of images)."
     return crossed(table, text, title=title)

@@ -9,7 +9,7 @@ from viscon.runtime.errors import UserError, unknown_name
 if TYPE_CHECKING:
     from viscon.plan.plan import Plan
 
-_DRAWN = "The built-in properties to draw. Your own are always drawn."
+_DRAWN = "The built-in properties to draw. Your own binary ones are always drawn."
 
 
 class ByClass(Settings):
@@ -38,12 +38,14 @@ class BoxFigure(Analysis):
         for name in self.options.properties:
             if name not in plan.annotation.known:
                 raise UserError(f"{self.name}.properties: {unknown_name('property', name, plan.annotation.known)}")
+            if (scale := plan.annotation.scale(name)) != "binary":
+                raise UserError(f"{self.name}.properties: '{name}' is a {scale}, and only shares are drawn. Remove it.")
 
     def left_out(self) -> str | None:
         return self.plan.lacks_boxes()
 
     def table(self) -> Step:
-        own = [entry.name for entry in self.plan.config.properties if not isinstance(entry, str)]
+        own = [name for name in self.plan.annotation.own if name in self.plan.annotation.binary]
         shares = self.plan.shares([*self.options.properties, *own])
         inputs: dict[str, Files] = {"shares": shares, "objects": list(self.plan.corpora.objects.values())}
         return Step(f"compute:write_{self.name}", inputs, self.limits)

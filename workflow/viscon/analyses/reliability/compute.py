@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from viscon.io.outputs import About
-from viscon.io.schemas import MULTILINGUAL, SHARES
+from viscon.io.schemas import MEANS, MULTILINGUAL, SHARES
 from viscon.report.tables import Grid, TableFiles, crossed, write_table
 from viscon.report.wording import INTERVALS, with_interval
 from viscon.statistics.bootstrap import MIN_IMAGES, Draws, Sums, estimate, ratio, resampled_sums, variance
@@ -23,9 +23,28 @@ _COLUMNS = {
 }
 
 
-def reliability_terms(p: pl.Expr, n_eligible: pl.Expr, prefix: str = "") -> dict[str, pl.Expr]:
+def scan_spreads(shares: Path) -> pl.LazyFrame:
+    """SHARES, with the column `spread` for a count or a number.
+
+    Its P is then standardised, which changes no reliability or correlation and keeps sums exact in any unit.
+    """
+    if not MEANS.is_format_of(shares):
+        return SHARES.scan(shares)
+    p = pl.col("p")
+    unit = pl.when(p.max() > p.min()).then(p.std()).otherwise(1)
+    return MEANS.scan(shares).with_columns(p=(p - p.mean()) / unit, spread=pl.col("spread") / unit**2)
+
+
+def spread_in(shares: pl.DataFrame, column: str = "spread") -> pl.Expr | None:
+    return pl.col(column) if column in shares.columns else None
+
+
+def reliability_terms(
+    p: pl.Expr, n_eligible: pl.Expr, prefix: str = "", spread: pl.Expr | None = None
+) -> dict[str, pl.Expr]:
+    """`spread` is the variance among a picture's captions. That of a binary property follows from its P."""
     repeated = n_eligible > 1
-    noise = pl.when(repeated).then(p * (1 - p) / (n_eligible - 1)).otherwise(0)
+    noise = pl.when(repeated).then((p * (1 - p) if spread is None else spread) / (n_eligible - 1)).otherwise(0)
     terms = {
         "p": p,
         "pp": p * p,
@@ -34,6 +53,8 @@ def reliability_terms(p: pl.Expr, n_eligible: pl.Expr, prefix: str = "") -> dict
         "noise": noise,  # an unbiased estimate of the sampling variance of this image's P
         "caption_noise": noise * n_eligible,  # and of one of its captions' label
     }
+    if spread is not None:  # the captions' mean squares; yes and no are their own
+        terms |= {"repeated_squares": (spread + p * p) * repeated, "single_squares": p * p * ~repeated}
     return {prefix + name: term for name, term in terms.items()}
 
 
@@ -41,9 +62,11 @@ def noise_and_total(sums: Sums, prefix: str = "") -> tuple[Draws, Draws]:
     """The sum of squares of P that comes from the choice of captions, and the whole sum of squares."""
     images, p, repeated, repeated_p = sums["images"], *(sums[prefix + n] for n in ("p", "repeated", "repeated_p"))
     single, single_p = images - repeated, p - repeated_p
+    repeated_squares = sums.get(prefix + "repeated_squares", repeated_p)
+    single_squares = sums.get(prefix + "single_squares", single_p)
     # A lone caption cannot disagree with another. It is taken to be as noisy as one caption of the other images.
-    noisy_share = ratio(sums[prefix + "caption_noise"], repeated * variance(repeated_p, repeated_p, repeated))
-    single_total = np.nan_to_num(single * variance(single_p, single_p, single))
+    noisy_share = ratio(sums[prefix + "caption_noise"], repeated * variance(repeated_p, repeated_squares, repeated))
+    single_total = np.nan_to_num(single * variance(single_p, single_squares, single))
     noise = sums[prefix + "noise"] + np.where(single_total > 0, noisy_share * single_total, 0)
     total = ratio(images**2, images - 1) * variance(p, sums[prefix + "pp"], images)
     return noise if repeated[0] >= MIN_IMAGES else noise * np.nan, total
@@ -58,7 +81,7 @@ def language_reliability(shares: pl.DataFrame, seed: int) -> tuple[float | None,
 
     A collection in which hardly any image has two eligible captions says nothing about it and is left out.
     """
-    terms = reliability_terms(pl.col("p"), pl.col("n_eligible"))
+    terms = reliability_terms(pl.col("p"), pl.col("n_eligible"), spread=spread_in(shares))
     parts, n_repeated = [], 0
     for number, collection in enumerate(shares["collection"].unique().sort()):
         images = shares.filter(collection=collection)
@@ -75,7 +98,7 @@ def language_reliability(shares: pl.DataFrame, seed: int) -> tuple[float | None,
 def write_reliability(shares: Mapping[str, Path], seed: int, out: TableFiles, about: About) -> None:
     rows = []
     for name, path in shares.items():
-        by_language = SHARES.scan(path).drop("image_id").collect().partition_by("language", as_dict=True)
+        by_language = scan_spreads(path).drop("image_id").collect().partition_by("language", as_dict=True)
         for (language,), images in sorted(by_language.items(), key=lambda item: (item[0] == (MULTILINGUAL,), item[0])):
             counts = images["n_eligible"]
             found = language_reliability(images, seed)

@@ -11,7 +11,7 @@ class Translations(Analysis):
     def labels(self) -> dict[str, list[str]]:
         """For each property that has both, the labels of the translations and of the English originals."""
         annotation, found = self.plan.annotation, {}
-        for name in annotation.properties:
+        for name in annotation.binary:
             translated = annotation.labels(name, "translated")
             if translated and (english := annotation.labels(name, "original", "en")):
                 found[name] = translated + english

@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Tag
 
-from viscon.plan.settings import OTHER, TEXT, TEXT_OR_OTHER, Filled, Name, OneOrMore, Settings, setting
+from viscon.annotate.scales import MOST_LEVELS
+from viscon.plan.settings import OTHER, TEXT, TEXT_OR_OTHER, Filled, Level, Name, OneOrMore, Settings, setting
 
 
 class LanguageEntry(Settings):
@@ -35,6 +36,12 @@ class PropertyEntry(Settings):
         min_length=1,
     )
     python: str | None = setting("A .py file with a function `annotator(context)`.")
+    scale: Literal["binary", "count", "number", "category"] = setting(
+        "The kind of its values. With `words`, `regex` or `dependency`, a count is the number of matches.", "binary"
+    )
+    levels: list[Level] | None = setting(
+        "A category's values, each of which becomes a binary property.", min_length=1, max_length=MOST_LEVELS
+    )
     parse: bool | None = setting("Whether the `python` file needs the captions' parses.")
     options: dict[Any, Any] | None = setting("Any values for the `python` file, which gets them as `context.options`.")
     languages: list[str] | None = setting(

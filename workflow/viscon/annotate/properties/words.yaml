@@ -1,0 +1,4 @@
+title: Length in words
+description: The number of words in the caption.
+module: words
+scale: count
