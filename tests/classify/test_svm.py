@@ -7,9 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.svm import SVC
 
-from viscon.classify.svm import SharedSVM, _smo, cross_val_decision
+from viscon.classify.svm import SharedSVM, _compiled, _distances, _passes, _problems, cross_val_decision
+from viscon.gpu_check import synthetic_cell
 
-AMPLE, TINY = 100, 0.03  # MB; the second holds the distances between 79 rows
+AMPLE, TINY = 100, 0.03  # MB; the second holds the distances between 65 rows
 budgets = pytest.mark.parametrize("memory_mb", [AMPLE, TINY])
 
 
@@ -136,13 +137,42 @@ def test_distances_are_computed_once_for_all_fits():
 
 def test_working_sets_need_few_sweeps():
     X, y, folds = problem(2400, 40)
-    svm = SharedSVM(X, memory_mb=0.72)  # a sixth of the rows
+    svm = SharedSVM(X, memory_mb=0.72)  # a seventh of the rows
     decisions = svm.cross_val(y, folds)
-    assert svm.distances_computed < 6 * 2400**2
+    assert svm.distances_computed < 3.5 * 2400**2
     assert_matches(decisions, cross_val_decision(X, y, folds))
 
 
-@pytest.mark.parametrize("memory_mb", [400, 4])
+def test_a_share_of_the_rows_as_small_as_the_papers_matches_svc_in_few_sweeps():
+    """Enough rows lie between their bounds for the solver to stop at SVC's gap."""
+    X, y, folds = synthetic_cell(3000, 128, torch.device("cpu"))
+    svm = SharedSVM(X, memory_mb=4000 * (3000 / 339_000) ** 2, threads=1)
+    decisions = svm.cross_val(y, folds)
+    assert svm.distances_computed < 3.5 * 3000**2
+    test = folds == 0
+    assert_matches(decisions[test], SVC().fit(X[~test], y[~test]).decision_function(X[test]))
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "value"),
+    [(_passes, "_SAFE_DRIFTS", -0.1), (_passes, "_MOST_PASSES", 0), (_problems, "_MOVES_PER_ROW", 0.5)],
+    ids=["violators left out", "too few passes", "a short memory"],
+)
+def test_bad_guesses_in_the_passes_leave_the_optimum_alone(monkeypatch, module, name, value):
+    monkeypatch.setattr(module, name, value)
+    X, y, folds = problem()
+    assert_matches(cross_val_decision(X, y, folds, memory_mb=TINY), svc_decisions(X, y, folds))
+
+
+@budgets
+@pytest.mark.parametrize("variant", ["plain", "nearly equal", "outlier", "huge", "folds of unlike variance"])
+def test_the_code_for_a_gpus_blocks_matches_svc_on_the_cpu(monkeypatch, variant, memory_mb):
+    monkeypatch.setattr(_distances, "COMPILED_ON", ())
+    X, y, folds = VARIANTS[variant](*problem())
+    assert_matches(cross_val_decision(X, y, folds, memory_mb=memory_mb), svc_decisions(X, y, folds))
+
+
+@pytest.mark.parametrize("memory_mb", [400, 4, 0.7], ids=["stored distances", "working sets", "passes"])
 def test_values_are_identical_on_any_number_of_threads(memory_mb):
     X, y, folds = problem(1300, 300 if memory_mb == 400 else 8)
     before = torch.get_num_threads()
@@ -175,7 +205,7 @@ def test_a_callers_reduced_precision_is_ignored_and_kept(monkeypatch):
 def test_the_compiled_kernel_has_float32_precision():
     distances = np.r_[0, np.geomspace(1e-12, 1e4, 2000), np.inf].astype(np.float32)[None]
     kernel = np.empty_like(distances)
-    _smo.kernel_of(distances, np.arange(1), np.arange(distances.size), 1.0, kernel)
+    _compiled.kernel_of(distances, np.arange(1), np.arange(distances.size), 1.0, kernel)
     np.testing.assert_allclose(kernel, np.expm1(-distances.astype(float)), rtol=3e-7)
 
 

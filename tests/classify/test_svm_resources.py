@@ -10,7 +10,17 @@ import pytest
 import sklearn.svm
 import torch
 
-from viscon.classify.svm import ENGINES, SharedSVM, _engine, _limits, _sklearn, _smo, _solver, cross_val_decision
+from viscon.classify.svm import (
+    ENGINES,
+    SharedSVM,
+    _budget,
+    _compiled,
+    _engine,
+    _limits,
+    _problems,
+    _sklearn,
+    cross_val_decision,
+)
 from viscon.runtime.errors import UserError
 from viscon.runtime.locations import PACKAGE
 
@@ -75,7 +85,7 @@ def test_svc_runs_fewer_folds_at_once_than_would_exceed_the_budget():
 def test_an_estimate_precedes_a_large_fit_and_progress_follows(monkeypatch, caplog, engine, memory_mb):
     monkeypatch.setattr(_engine, "LOG_FROM", 5 * 500**2)
     monkeypatch.setattr(_sklearn, "ESTIMATE_FROM", 500)
-    monkeypatch.setattr(_solver, "LOG_INTERVAL", 0)
+    monkeypatch.setattr(_problems, "LOG_INTERVAL", 0)
     with caplog.at_level(logging.INFO):
         cross_val_decision(X, Y, FOLDS, engine=engine, memory_mb=memory_mb, threads=1)
     assert "estimated time" in caplog.messages[0]
@@ -95,8 +105,8 @@ def test_a_fit_that_runs_out_of_steps_is_an_error(monkeypatch, engine, memory_mb
 
 def test_working_sets_that_make_no_progress_are_an_error(monkeypatch):
     monkeypatch.setattr(_limits, "ROUNDS_PER_PASS", 3)
-    monkeypatch.setattr(_smo, "optimise", lambda *_: None)
-    with pytest.raises(UserError, match="did not reach its optimum within 12 working sets"):
+    monkeypatch.setattr(_compiled, "optimise", lambda *_: None)
+    with pytest.raises(UserError, match="did not reach its optimum within 15 working sets"):
         cross_val_decision(X, Y, FOLDS, memory_mb=0.1)
 
 
@@ -138,6 +148,22 @@ def test_bad_arguments_are_refused(engine, changed, message):
 def test_bad_rows_are_refused(train, test, message):
     with pytest.raises(UserError, match=message):
         SharedSVM(X).decide(train, [1, -1], test)
+
+
+def test_a_gpus_budget_follows_its_free_memory(monkeypatch):
+    """The memory figures are mocked; no GPU is used."""
+    features = np.broadcast_to(np.float32(0), (339_000, 2048))
+
+    def held(free_gb, cached_gb=0):
+        monkeypatch.setattr(torch.cuda, "mem_get_info", lambda _: (free_gb * 2**30, 80 * 2**30))
+        monkeypatch.setattr(torch.cuda, "memory_reserved", lambda _: (1 + cached_gb) * 2**30)
+        monkeypatch.setattr(torch.cuda, "memory_allocated", lambda _: 2**30)
+        return _budget.divide_budget(4000, features, torch.device("cuda")).working_set
+
+    assert held(80) == held(2, cached_gb=78) == 28_963
+    assert 0 < 4 * held(6) ** 2 < 5 * 2**30 - features.nbytes
+    with pytest.raises(UserError, match="do not fit the 3,072 MB that are free"):
+        held(3)
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")

@@ -3,14 +3,16 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+import numpy.typing as npt
 import torch
 
 from viscon.runtime.errors import UserError
 
 MB = 2**20
 SMALLEST_WORKING_SET = 32
-# Bytes for each row of each problem: labels, coefficients, residuals and the temporaries of choosing a working set.
-_BYTES_PER_UNKNOWN = 96
+# Bytes for each row of each problem: labels, coefficients, residuals, past moves, places and temporaries.
+_BYTES_PER_UNKNOWN = 160
 _CPU_TILE, _GPU_TILE = 512, 4096
 _TILES_PER_PANEL = 4
 # Beyond this the SMO steps, which run on the CPU, would keep a GPU waiting.
@@ -27,19 +29,25 @@ class Budget:
     problems: int  # problems that may be advanced together
 
 
-def divide_budget(memory_mb: float, rows: int, columns: int, device: torch.device) -> Budget:
+def divide_budget(memory_mb: float, features: npt.NDArray[np.floating], device: torch.device) -> Budget:
     """80% for stored distances, 10% for blocks in the making, 5% for the problems' vectors, 5% for the allocator."""
+    rows, columns = features.shape
     total = memory_mb * MB
     scratch, vectors, stored = 0.10 * total, 0.05 * total, 0.80 * total
+    problems = max(5, int(vectors / (_BYTES_PER_UNKNOWN * rows)))
+    if stored < 4 * rows**2:
+        # Five folds always advance together. What they need beyond their share and the allocator's, the distances give.
+        stored -= min(max(_BYTES_PER_UNKNOWN * problems * rows - 2 * vectors, 0), total / 4)
     working_set = math.isqrt(int(stored / 4))
     if device.type == "cuda":
         tile, workers = _GPU_TILE, 1
-        spare = 0.8 * torch.cuda.get_device_properties(device).total_memory - 4 * rows * columns
+        free = _free_gpu_bytes(device)
+        spare = 0.9 * free - features.nbytes - _BYTES_PER_UNKNOWN * problems * rows
         spare -= _panel_bytes(tile, columns) + _worker_bytes(tile, columns)
         if spare <= 0:
             raise UserError(
-                f"Features of {rows} x {columns} values do not fit this GPU. "
-                "Use a larger one, or run with `--config device=cpu`."
+                f"Features of {rows} x {columns} values do not fit the {free / MB:,.0f} MB that are free on this GPU. "
+                "See `nvidia-smi` for what else uses it, take a larger one, or run with `--config device=cpu`."
             )
         working_set = min(working_set, _GPU_WORKING_SET, math.isqrt(int(spare / 4)))
     else:
@@ -54,8 +62,14 @@ def divide_budget(memory_mb: float, rows: int, columns: int, device: torch.devic
         panel=_TILES_PER_PANEL * tile,
         tile=tile,
         tile_workers=workers,
-        problems=max(5, int(vectors / (_BYTES_PER_UNKNOWN * rows))),
+        problems=problems,
     )
+
+
+def _free_gpu_bytes(device: torch.device) -> int:
+    """What other programs leave. The driver counts torch's idle cache as used."""
+    free, _ = torch.cuda.mem_get_info(device)
+    return free + torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
 
 
 def _panel_bytes(tile: int, columns: int) -> int:

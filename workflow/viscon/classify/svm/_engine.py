@@ -75,7 +75,7 @@ class SharedSVM:
         self._rows = len(features)
         self._threads = (threads or usable_cpus()) if self._rows >= _THREADS_FROM else 1
         place = torch_device(device)
-        self._budget = divide_budget(memory_mb, self._rows, features.shape[1], place)
+        self._budget = divide_budget(memory_mb, features, place)
         with exact_torch():
             self._distances = Distances(features, place, self._budget, self._threads)
         self._stored: StoredDistances | None = None
@@ -114,7 +114,7 @@ class SharedSVM:
         held = self._budget.working_set
         if held < self._rows:
             # Sweeps over all pairs, as measured for five folds.
-            sweeps = max(1, 1.4 * math.log2(rows / held)) * math.ceil(fits / self._budget.problems)
+            sweeps = min(max(1, 1.4 * math.log2(rows / held)), 2.7) * math.ceil(fits / self._budget.problems)
             distances = sweeps * rows**2
         else:
             distances = 0 if self._stored else self._rows**2 / 2

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import torch
 
-import viscon.classify.svm._smo as smo
+import viscon.classify.svm._compiled as compiled
 from viscon.classify.svm._distances import Distances
 from viscon.classify.svm._limits import step_limit
 from viscon.classify.svm._threads import run_each
@@ -48,10 +48,10 @@ class StoredDistances:
     def _on_distances(self, split: Split, labelling: int) -> Doubles:
         labels = split.labels_among(self._distances.rows, labelling)
         gamma = self._distances.gamma(split.train)
-        return smo.fit_on_distances(self._matrix, gamma, labels, step_limit(len(split.train)))[split.test]
+        return compiled.fit_on_distances(self._matrix, gamma, labels, step_limit(len(split.train)))[split.test]
 
     def _on_kernel(self, split: Split) -> Callable[[int], Doubles]:
         columns = np.concatenate([split.train, split.test])
         kernel = np.empty((len(split.train), len(columns)), np.float32)
-        smo.kernel_of(self._matrix, split.train, columns, self._distances.gamma(split.train), kernel)
-        return lambda labelling: smo.fit_on_kernel(kernel, split.labels[labelling], step_limit(len(kernel)))
+        compiled.kernel_of(self._matrix, split.train, columns, self._distances.gamma(split.train), kernel)
+        return lambda labelling: compiled.fit_on_kernel(kernel, split.labels[labelling], step_limit(len(kernel)))

@@ -8,17 +8,23 @@ from typing import TypeVar
 import torch
 
 Task = TypeVar("Task")
+Result = TypeVar("Result")
 
 
 def run_each(function: Callable[[Task], None], tasks: Sequence[Task], threads: int) -> None:
     """Call `function` on every task. Tasks must write to separate places."""
+    for _ in results_of(function, tasks, threads):
+        pass
+
+
+def results_of(function: Callable[[Task], Result], tasks: Sequence[Task], threads: int) -> Iterator[Result]:
+    """The result of every task, in the order of the tasks."""
     if min(threads, len(tasks)) <= 1:
-        for task in tasks:
-            function(task)
+        yield from map(function, tasks)
         return
     pool = ThreadPoolExecutor(min(threads, len(tasks)), initializer=torch.set_num_threads, initargs=(1,))
     try:
-        list(pool.map(function, tasks))
+        yield from pool.map(function, tasks)
     finally:
         pool.shutdown(cancel_futures=True)
 

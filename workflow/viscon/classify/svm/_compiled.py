@@ -1,14 +1,15 @@
-"""Compiled SMO steps on one working set.
+"""The compiled loops: SMO steps on one working set, and the work on the CPU around a matrix product.
 
 The unknowns are the coefficients c = y * alpha: in [0, 1] for a positive row, in [-1, 0] for a negative one, and held
 at 0 for a row labelled 0, which is not trained on. A row's residual is y - sum(c * kernel), the gradient of the dual.
 As the coefficients sum to zero, the kernel can be exp(-gamma * distance) - 1, which keeps its digits in float32
 when all rows are nearly alike.
 
-The loops have no branches and their only reductions are over integers, so they vectorise without reordering any sum.
+The inner loops have no branches and reduce over integers only, so they vectorise without reordering any sum.
 """
 
 import numpy as np
+import numpy.typing as npt
 from numba import njit
 
 from viscon.classify.svm._limits import SVMStalled
@@ -18,6 +19,7 @@ TOLERANCE = 1e-4  # at SVC's 1e-3, our error and its own can add up to 0.01 on s
 HOLDS_KERNEL = 0.0  # in place of gamma: the matrix holds kernel values, not distances
 _ROUNDING = 1e-12  # a coefficient this near to a bound is at it
 _FAR = 1e30
+_STRIP = 16  # float32 values in a cache line
 _INDEX_MASK = 2**20 - 1  # a working set of more rows would take 4 TB
 
 # Numba's cache notices edits of this file only, so all compiled code is here.
@@ -175,3 +177,52 @@ def fit_on_kernel(kernel: Floats, labels: Labels, most_steps: int) -> Doubles:
         for t in range(len(decisions)):
             decisions[t] += coefficient * values[t]
     return decisions
+
+
+@_compiled
+def centre_rows(
+    features: npt.NDArray[np.floating], rows: Rows, centre: npt.NDArray[np.floating], scale: float, vectors: Floats
+) -> None:
+    """Write (features[rows] - centre) * scale."""
+    for i in range(len(rows)):
+        source, vector = features[rows[i]], vectors[i]
+        for t in range(len(vector)):
+            vector[t] = (source[t] - centre[t]) * scale
+
+
+@_compiled
+def _transpose(matrix: Floats, left: int, strip: Floats) -> None:
+    """Write the columns from `left` on into the rows of `strip`."""
+    for t in range(len(matrix)):
+        for k in range(np.uint64(min(_STRIP, matrix.shape[1] - left))):
+            strip[k, t] = matrix[t, np.uint64(left) + k]
+
+
+@_compiled
+def sum_kernels(
+    products: Floats, norms: Floats, target_norms: Floats, weights: Floats, edges: Rows, gammas: Doubles
+) -> Floats:
+    """For each problem, weights @ kernel, from the inner products of targets (rows) and sources (columns).
+
+    `weights` is (stairs, problems, sources), and a stair's targets lie between two `edges`.
+    """
+    sums = np.zeros((len(gammas), len(target_norms)), np.float32)
+    distances, kernel = np.empty((_STRIP, len(target_norms)), np.float32), np.empty_like(target_norms)
+    for i in range(len(norms)):
+        if i % _STRIP == 0:
+            _transpose(products, i, distances)
+        row, norm = distances[i % _STRIP], norms[i]
+        for t in range(len(row)):
+            distance = norm - np.float32(2) * row[t] + target_norms[t]
+            row[t] = distance if distance > np.float32(0) else np.float32(0)
+        for p in range(len(gammas)):
+            is_known = False
+            for stair in range(len(weights)):
+                weight = weights[stair, p, i]
+                if weight:  # a row moves in only some of the problems
+                    if not is_known:
+                        _kernel_row(distances, i % _STRIP, gammas[p], kernel)
+                        is_known = True
+                    for t in range(np.uint64(edges[stair]), np.uint64(edges[stair + 1])):
+                        sums[p, t] += weight * kernel[t]
+    return sums
