@@ -21,6 +21,8 @@ BENCHMARKS = {
     "svm": "svm:flickr8k",
     "svm_large": "svm:large",
     "svm_paper": "svm:paper",
+    "svm_release": "svm_release:scaled",
+    "svm_release_long": "svm_release:long",
     "embedding": "embedding:run",
     "numerals": "numerals:run",
     "tabular": "tabular:run",
@@ -60,6 +62,7 @@ def _options() -> argparse.Namespace:
     )
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu", help="where our SVM and encoder run")
     parser.add_argument("--threads", type=int, default=usable_cpus(), help="the cores for both sides; by default all")
+    parser.add_argument("--release", type=Path, help="a checkout of the first release; by default, from git's history")
     parser.add_argument("--all-folds", action="store_true", help="time slow peers on five folds, not on one")
     options = parser.parse_args()
     if not 1 <= options.threads <= usable_cpus():

@@ -23,7 +23,7 @@ PAPER_ROWS, PAPER_MEMORY_MB = 339_000, 4000
 def flickr8k(results: Path, device: str, threads: int, all_folds: bool) -> list[Row]:
     cell = flickr8k_cell(results)
     work = f"SVM, Flickr8k num, {_shape(cell)}"
-    with _saved(cell) as folder:
+    with saved(cell) as folder:
         on_one = in_fresh_process(time_ours, folder, len(cell.y), "cpu", MEMORY_MB, 1)
         svc = in_fresh_process(time_peer, folder, False, MEMORY_MB, all_folds)
         ours = in_fresh_process(time_ours, folder, len(cell.y), device, MEMORY_MB, threads)
@@ -39,20 +39,20 @@ def flickr8k(results: Path, device: str, threads: int, all_folds: bool) -> list[
 def large(results: Path, device: str, threads: int, all_folds: bool) -> list[Row]:
     """A row for each size. The largest has distances beyond the budget, and a peer."""
     problem = enlarged(flickr8k_cell(results), GROWTH[-1])
-    with _saved(problem) as folder:
+    with saved(problem) as folder:
         runs = [in_fresh_process(time_ours, folder, rows, device, MEMORY_MB, threads) for rows in GROWTH]
         intelex = in_fresh_process(time_peer, folder, True, MEMORY_MB, all_folds)
     peak = product_peak(device, threads)
     table = []
     for index, (rows, ours) in enumerate(zip(GROWTH, runs, strict=True)):
         part = Problem(*(array[:rows] for array in problem))
-        work, notes = _synthetic(part, MEMORY_MB), [_share(part, ours, peak)]
+        work, notes = synthetic_work(part, MEMORY_MB), [_share(part, ours, peak)]
         if index:
             notes.append(
                 f"time grew as n^{math.log(ours.seconds / runs[index - 1].seconds, rows / GROWTH[index - 1]):.1f}"
             )
         if rows == GROWTH[-1]:
-            notes.append(_memory(part, ours, MEMORY_MB))
+            notes.append(memory_note(part, ours, MEMORY_MB))
             table.append(_beside(work, part, ours, "scikit-learn-intelex SVC", intelex, *notes))
         else:
             table.append(_alone(work, part, ours, *notes))
@@ -62,14 +62,14 @@ def large(results: Path, device: str, threads: int, all_folds: bool) -> list[Row
 def paper(results: Path, device: str, threads: int) -> list[Row]:
     """The size of the paper's largest cell. A peer would take many hours."""
     problem = enlarged(flickr8k_cell(results), PAPER_ROWS)
-    with _saved(problem) as folder:
+    with saved(problem) as folder:
         ours = in_fresh_process(time_ours, folder, PAPER_ROWS, device, PAPER_MEMORY_MB, threads)
-    notes = _share(problem, ours, product_peak(device, threads)), _memory(problem, ours, PAPER_MEMORY_MB)
-    return [_alone(_synthetic(problem, PAPER_MEMORY_MB), problem, ours, *notes)]
+    notes = _share(problem, ours, product_peak(device, threads)), memory_note(problem, ours, PAPER_MEMORY_MB)
+    return [_alone(synthetic_work(problem, PAPER_MEMORY_MB), problem, ours, *notes)]
 
 
 @contextmanager
-def _saved(problem: Problem) -> Iterator[Path]:
+def saved(problem: Problem) -> Iterator[Path]:
     with TemporaryDirectory() as folder:
         problem.save(Path(folder))
         yield Path(folder)
@@ -95,8 +95,8 @@ def _shape(problem: Problem) -> str:
     return "{:,} x {:,}".format(*problem.X.shape)
 
 
-def _synthetic(problem: Problem, memory_mb: int) -> str:
-    return f"SVM, synthetic, {_shape(problem)}, budget {memory_mb:,} MB"
+def synthetic_work(problem: Problem, memory_mb: float) -> str:
+    return f"SVM, synthetic, {_shape(problem)}, budget {memory_mb:,.0f} MB"
 
 
 def _share(problem: Problem, ours: Ours, peak: float) -> str:
@@ -105,7 +105,7 @@ def _share(problem: Problem, ours: Ours, peak: float) -> str:
     return f"{ours.distances / rows**2:.2f} sweeps at {share:.0%} of the peak of {peak / 1e9:,.0f} GFLOP/s"
 
 
-def _memory(problem: Problem, ours: Ours, budget_mb: int) -> str:
+def memory_note(problem: Problem, ours: Ours, budget_mb: float) -> str:
     data_mb = problem.X.nbytes / MB
     verdict = "within" if ours.peak_mb <= budget_mb + data_mb + ours.runtime_mb else "OVER"
     allowance = f"budget + data ({data_mb:,.0f}) + runtime ({ours.runtime_mb:,.0f})"
