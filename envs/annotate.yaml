@@ -13,4 +13,5 @@ dependencies:
       - recognizers-text==1.0.2a2
       - recognizers-text-number==1.0.2a2
       - emoji==1.7.0 # recognizers-text fails at import with emoji 2
+      - opencc==1.4.2
       - text2num==3.1.0

@@ -16,3 +16,4 @@ dependencies:
       - open_clip_torch==3.3.0
       - transformers==5.17.0
       - stanza==1.11.1
+      - opencc==1.4.2

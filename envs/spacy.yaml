@@ -12,3 +12,6 @@ dependencies:
   - sudachipy=0.6.10
   - sudachidict-core=20260116
   - click=8.5.0 # spaCy imports it without requiring it
+  - pip=26.2.1
+  - pip:
+      - opencc==1.4.2

@@ -5,3 +5,6 @@ dependencies:
   - polars=1.44.2
   - stanza=1.11.1
   - pytorch-cpu=2.13.0
+  - pip=26.2.1
+  - pip:
+      - opencc==1.4.2

@@ -27,7 +27,12 @@ dependencies:
   - scipy=1.17.1
   - spacy-model-de_core_news_md=3.8.0
   - spacy-model-en_core_web_md=3.8.0
+  - spacy-model-es_core_news_md=3.8.0
+  - spacy-model-fr_core_news_md=3.8.0
+  - spacy-model-it_core_news_md=3.8.0
   - spacy-model-ja_core_news_md=3.8.0
+  - spacy-model-nl_core_news_md=3.8.0
+  - spacy-model-pt_core_news_md=3.8.0
   - spacy-model-zh_core_web_md=3.8.0
   - spacy-pkuseg=1.0.1
   - spacy=3.8.11
@@ -42,6 +47,7 @@ dependencies:
       - ijson==3.6.0
       - mypy==2.5.0
       - playwright==1.65.2
+      - opencc==1.4.2
       - pytest-xdist==3.9.0
       - recognizers-text-number==1.0.2a2
       - recognizers-text==1.0.2a2

@@ -11,6 +11,7 @@ from typing import Any
 from viscon.annotate.interface import Annotator, Caption, Context, Label
 from viscon.annotate.lexicons import read_lexicon
 from viscon.annotate.scales import BINARY, Scale
+from viscon.domain.plain_text import as_found, plain_text
 from viscon.runtime.errors import UserError
 
 
@@ -38,7 +39,15 @@ def load_annotator(
             raise UserError(f"{module} returned {label!r} for {caption.text!r}. {scale.remedy()}")
         return scale.applied(label)
 
-    return checked
+    def of_plain_text(caption: Caption) -> Label:
+        plain = plain_text(caption.text, language)
+        label = checked(Caption(plain, caption.tokens))
+        if plain == caption.text:
+            return label
+        return label._replace(evidence=[as_found(words, plain, caption.text) for words in label.evidence])
+
+    # A user's own code and regular expressions are written for the captions that the user sees.
+    return checked if module.endswith((".py", ".regular_expression")) else of_plain_text
 
 
 def _run_file(path: Path) -> ModuleType:

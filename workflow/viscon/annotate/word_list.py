@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from viscon.annotate import lang
 from viscon.annotate.interface import Annotator, Caption, Context, Label
+from viscon.domain.plain_text import plain_characters
 
 Span = tuple[int, int]
 
@@ -22,6 +23,7 @@ class WordList:
         spellings = getattr(lang.own_module(language, "words"), "SPELLINGS", {})
         self._letters = {letter: f"(?:{letter}|{other})" for letter, other in spellings.items()}
         self._segment = segmenter(language)
+        entries = (plain_characters(entry, language) for entry in entries)
         listed = sorted(dict.fromkeys(entries), key=lambda entry: -len(entry.strip("*")))
         wanted = [entry for entry in listed if not entry.startswith("!")]
         self._any = self._compile(wanted)

@@ -9,5 +9,6 @@ VECTORS = {"resnet": 1, "clip": 1, "pretrained": 1}  # by family of encoders
 COLOURS = 1
 THUMBNAILS = 1
 PARSES = {"spacy": 1, "stanza": 1}
+PLAIN_TEXT = 1  # the form of a caption that is parsed; only the captions that it changes are parsed again
 
 NOTE = "viscon.recipe"  # the key under which a shard names its recipe

@@ -78,7 +78,7 @@ class ParsingPlan:
 
     def recipe(self, language: str) -> object:
         """The number of the recipe, and the version of a spaCy model that comes with the env."""
-        return [recipes.PARSES[self.parser], spacy_model_version(self._model(language))]
+        return [recipes.PARSES[self.parser], recipes.PLAIN_TEXT, spacy_model_version(self._model(language))]
 
     def memory_mb(self, corpus_key: str) -> float:
         """The model, the corpus's text and the shard's words."""

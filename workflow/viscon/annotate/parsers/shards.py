@@ -8,6 +8,7 @@ import polars as pl
 
 from viscon.domain import recipes
 from viscon.domain.hashing import stable_hash
+from viscon.domain.plain_text import plain_text
 from viscon.io.cache import KEY, cache_folder, kept_or_computed
 from viscon.io.files import file_digest
 from viscon.io.schemas import CAPTIONS
@@ -57,6 +58,7 @@ def write_shard(
         .select("caption_id", one_line(pl.col("caption")).alias(KEY))
         .collect()
     )
+    rows = rows.with_columns(pl.Series(KEY, [plain_text(text, language) for text in rows[KEY]], pl.String))
     distinct = rows[KEY].unique()
     in_shard = distinct.filter(stable_hash(distinct) % shards == shard)
     # Captions of like length waste the least padding.
