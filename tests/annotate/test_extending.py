@@ -45,7 +45,7 @@ def results(tmp_path_factory):
         "lexicons/negation.txt": "ne\nn'\npas\nsans\n",
         "long.py": PYTHON_FILE,
         "fr.conllu": "\n".join([header, *(line.replace(" ", "\t") for line in words)]),
-        "gold.tsv": "language\tproperty\tlabel\tcaption\nfr\tneg\tyes\tJamais.\nfr\tquant\tyes\tPlusieurs.\n",
+        "gold.tsv": "language\tproperty\tlabel\tcaption\nfr\tneg\tyes\tJamais.\nsw\tquant\tyes\tWengi.\n",
     }
     (folder / "lexicons").mkdir()
     for name, text in files.items():
@@ -64,7 +64,7 @@ def results(tmp_path_factory):
 def test_every_property_labels_french(results):
     rows = pl.read_parquet(results / "captions.parquet").to_dicts()
     assert {row["caption"]: {name for name, value in row.items() if value is True} for row in rows} == EXPECTED
-    assert [row["quant"] for row in rows] == [None] * 4  # French was given no list
+    assert [row["quant"] for row in rows] == [False] * 4  # the list that ships
 
 
 def test_own_properties_reach_the_tables_and_sheets(results):

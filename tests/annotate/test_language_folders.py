@@ -65,9 +65,9 @@ def test_a_new_folder_is_a_built_in_language(tmp_path):
     assert labels == {"neg": [True, False], "pass": [False, True], "tran": [False, False], "verb": [True, True]}
 
 
-@pytest.mark.parametrize("language", [*builtin_languages(), "fr"])
+@pytest.mark.parametrize("language", [*builtin_languages(), "sw"])
 def test_labels_depend_on_every_file_of_their_language_and_on_none_of_another(language):
-    plan = planned(languages={"fr": {"spacy": "fr_core_news_md"}})
+    plan = planned(languages={language: {"spacy": f"{language}_core_news_md"}})
     labellers = [plan.labeller(name, language) for name in plan.known if plan.supports(name, language)]
     files = code_files(["viscon.annotate.labelling", *(item for one in labellers for item in one.depends)])
     assert {file for file in files if lang.FOLDER in file.parent.parents} == {

@@ -131,8 +131,8 @@ def test_unsupported_language_is_never_given_other_rules():
     assert plan.languages("pass") == ["en", "de", "zh"]
     assert len(plan.labels("pass")) == 3
     for property in set(plan.known) - {"words"}:  # counting words takes no rule of a language
-        with pytest.raises(UserError, match="not supported in 'ko'"):
-            plan.labeller(property, "ko")
+        with pytest.raises(UserError, match="not supported in 'sw'"):
+            plan.labeller(property, "sw")
 
 
 def test_only_japanese_negation_needs_a_parse():

@@ -138,9 +138,9 @@ def test_a_bare_no_gets_the_hint_to_quote_it(text):
 
 
 def test_check_tells_an_unlisted_language_from_an_unsupported_one(tmp_path, capsys):
-    rows = "1,en,A dog.\n1,ja,犬。\n1,ko,개.\n"
-    check(study(tmp_path, rows, languages=["en", "ko"]) | {"properties": ["num"]})
+    rows = "1,en,A dog.\n1,ja,犬。\n1,sw,Mbwa.\n"
+    check(study(tmp_path, rows, languages=["en", "sw"]) | {"properties": ["num"]})
     printed = capsys.readouterr().out
-    assert "ko: none; unsupported: num" in printed
+    assert "sw: none; unsupported: num" in printed
     assert "ja: not listed in the `languages` of the corpus own" in printed
     assert "ja: none" not in printed

@@ -120,14 +120,14 @@ def test_example_properties(language, caption, colour, spatial):
 
 
 def test_language_without_a_library_takes_numerals_from_its_list(tmp_path):
-    config = {"languages": {"fi": {"lexicons": str(tmp_path)}}}
-    assert not planned(**config).supports("num", "fi")
+    config = {"languages": {"et": {"lexicons": str(tmp_path)}}}
+    assert not planned(**config).supports("num", "et")
     (tmp_path / "numerals.txt").write_text("yksi 1\nkaksi 2\n")
-    label = labelling(planned(**config).labeller("num", "fi"))
+    label = labelling(planned(**config).labeller("num", "et"))
     assert label("Kaksi koiraa, yksi kissa, 3 lintua, two") == (True, ["Kaksi", "3"], [2, 3])
     (tmp_path / "numerals.txt").write_text("kaksi\n")
     with pytest.raises(UserError, match="line 1: 'kaksi' has no value"):
-        labelling(planned(**config).labeller("num", "fi"))
+        labelling(planned(**config).labeller("num", "et"))
 
 
 @pytest.mark.slow

@@ -28,7 +28,7 @@ def viscon(tmp_path, monkeypatch, capsys):
 
 
 def fill_study(folder, pictures=("007", "012")):
-    rows = "Image;Lang;Text\n7;English;Two dogs run.\n12;EN;A cat.\n12;de;Eine Katze.\n12;it;Un gatto.\n12;de;\n"
+    rows = "Image;Lang;Text\n7;English;Two dogs run.\n12;EN;A cat.\n12;de;Eine Katze.\n12;sw;Paka.\n12;de;\n"
     (folder / "captions.csv").write_text(rows)
     for shade, name in enumerate(pictures):
         Image.new("L", (8, 8), shade).save(folder / "pictures" / f"{name}.PNG")
@@ -45,7 +45,7 @@ def test_check_reports_what_a_run_would_find(viscon, tmp_path, monkeypatch):
         "mine: 1 dropped (empty caption)",
         "mine: 2 found, 0 missing, 1 without a caption",
         "de: num, neg, pass, tran, verb",
-        "it: not listed in the `languages` of the corpus mine, so not labelled there",
+        "sw: not listed in the `languages` of the corpus mine, so not labelled there",
         "resnet50",
     ]:
         assert line in printed
@@ -119,4 +119,4 @@ def test_the_installed_package_carries_the_whole_workflow(tmp_path):
     fill_study(study)
     call(viscon, "run", "--cores", "2", "results/table2.csv", "--config", "properties=[num]", cwd=study)
     table = pl.read_csv(study / "results/table2.csv").select("language", "mean_p", "note")
-    assert sorted(table.rows()) == [("de", 0, None), ("en", 0.5, None), ("it", None, "unsupported")]
+    assert sorted(table.rows()) == [("de", 0, None), ("en", 0.5, None), ("sw", None, "unsupported")]

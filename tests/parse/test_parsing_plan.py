@@ -1,11 +1,15 @@
+import re
 from pathlib import Path
 
+import openpyxl
+import polars as pl
 import pytest
 import yaml
 
 from annotators import plan_of
 from viscon.plan.code import code_files
 from viscon.plan.envs import conda_env
+from viscon.plan.plan import Plan
 from viscon.runtime.errors import UserError
 
 
@@ -24,6 +28,37 @@ def test_a_named_spacy_model_gets_an_env_of_its_own():
     assert [name for name in packages if "model" in name] == ["spacy-model-fr_core_news_md=3.8"]
     assert any(name.startswith("spacy=3.8.") for name in packages)
     assert plan.step_for("en").env == "spacy"
+
+
+def table_plan(path):
+    return Plan({"corpora": [{"name": "own", "format": "table", "path": str(path)}]})
+
+
+@pytest.mark.parametrize(
+    ("rows", "languages", "models"),
+    [
+        ([["image", "lang", "caption"], ["1", "Dutch", "no"], ["1", "sw", "it"]], ["nl"], ["nl"]),
+        ([["image", "caption_fr", "caption_tr", "caption_fi"], ["1", "a", "b", "c"]], ["fr", "fi", "tr"], ["fi", "fr"]),
+        ([["image", "language", "caption"], ["1", "en-GB", "a"]], ["en"], ["en", "de", "zh", "ja"]),
+    ],
+)
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_a_table_plans_its_own_languages_in_one_env(tmp_path, rows, languages, models, suffix):
+    file = tmp_path / f"captions.{suffix}"
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(file) if suffix == "xlsx" else file.write_text("\n".join(map(",".join, rows)))
+    plan = table_plan(file)
+    assert plan.corpora.languages == languages
+    (env,) = [name for name in plan.envs if name.startswith("spacy")]
+    assert re.findall(r"spacy-model-(\w\w)", Path(conda_env(env)).read_text()) == models
+
+
+def test_a_table_that_cannot_be_looked_into_plans_the_papers_languages_and_says_so(tmp_path, caplog):
+    pl.DataFrame({"image": "1", "language": "nl", "caption": "a"}).write_parquet(tmp_path / "captions.parquet")
+    assert table_plan(tmp_path / "captions.parquet").corpora.languages == ["en", "de", "zh", "ja"]
+    assert "list all of its own under its `languages`" in caplog.text
 
 
 def test_an_override_keeps_the_other_settings_and_moves_the_parses():
@@ -46,10 +81,10 @@ def test_a_models_folder_is_an_input(tmp_path):
 
 
 def test_a_language_without_a_model_borrows_none():
-    plan = parsing(languages={"fr": {"stanza": "default"}})
-    assert not plan.has_model("fr")
-    with pytest.raises(UserError, match=r"Set languages\.fr\.spacy"):
-        plan.step_for("fr")
+    plan = parsing(languages={"sw": {"stanza": "default"}})
+    assert not plan.has_model("sw")
+    with pytest.raises(UserError, match=r"Set languages\.sw\.spacy"):
+        plan.step_for("sw")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """The properties that ship with the workflow (properties/NAME.yaml), and the forms that any property takes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -36,7 +36,6 @@ class Property:
     methods: Mapping[str, Method]  # by language
     general: Method | None = None  # for any other language
     needs_words: bool = False  # the general form is of no use without its first word list
-    except_in: Sequence[str] = ()  # the languages in which it needs none
     scale: Scale = BINARY
 
 
@@ -116,7 +115,6 @@ def builtin_properties() -> dict[str, Property]:
             methods[name],
             _method(entry, properties.__name__),
             entry.get("needs_words", False),
-            entry.get("except_in", ()),
             Scale(entry.get("scale", "binary")),
         )
         for name, entry in entries.items()

@@ -27,7 +27,7 @@ _CAPTION_NAMES = [
     "captiontext|imagecaption|imagedescription|descriptions|description|desc|text|sentences|sentence"
     "|beschreibung|bildbeschreibung|描述|キャプション|説明",
 ]
-_NOT_LANGUAGES = ("id", "no", "ind", "per")  # as in caption_id
+_NOT_LANGUAGES = ("id", "no", "ind", "per", "cat", "lit", "nb")  # as in caption_id
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ zh zho chi cmn cn chinese mandarin chinesisch 中文 汉语 漢語 中国語 普
 ja jpn jp jap japanese japanisch 日本語 日语 日文
 ar ara arabic
 bn ben bengali
+ca cat catalan català
 cs ces cze cz czech
 da dan dk danish dansk
 el ell gre gr greek
@@ -27,18 +28,21 @@ fil filipino
 fr fra fre french français französisch
 he heb iw hebrew
 hi hin hindi
-hr hrv croatian
+hr hrv croatian hrvatski
 hu hun hungarian magyar
 id ind indonesian
 it ita italian italiano italienisch
 ko kor korean 한국어
+lt lit lithuanian
 mi mri maori māori
+mk mkd macedonian
 nl nld dut dutch nederlands
-no nor norwegian norsk
+no nor nb nob norwegian norsk bokmål
 pl pol polish polski
 pt por portuguese português
 ro ron rum romanian
 ru rus russian русский
+sl slv slovenian slovene
 sv swe swedish svenska
 sw swa swahili
 te tel telugu

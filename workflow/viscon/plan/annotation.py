@@ -29,7 +29,7 @@ _ALWAYS_BUILT_IN = ("num", "neg", "pass", "tran", "verb", "quant", "colour", "sp
 class AnnotationPlan:
     def __init__(self, study: Study, corpora: "CorporaPlan", parsing: ParsingPlan) -> None:
         self._config, self._corpora, self._parsing = study.config, corpora, parsing
-        self._data_path = study.data_path
+        self._data_path, self._own_languages = study.data_path, study.own_languages
         for old, new in _MOVED.items():
             if (RESOURCES / old).exists():
                 warn_once(
@@ -66,7 +66,7 @@ class AnnotationPlan:
         if method.parse and not self._parsing.has_model(language):
             return "it needs a parser model, and `languages` names none"
         first = next(iter(method.lexicons), "")
-        needs_words = entry.needs_words and language not in (*entry.methods, *entry.except_in)
+        needs_words = entry.needs_words and language not in entry.methods
         if needs_words and not self._lexicon(language, first):
             return f"it needs the word list {first}.txt in the language's `lexicons` folder"
         return None
@@ -174,7 +174,7 @@ class AnnotationPlan:
     def _check_languages(self) -> None:
         named = [*self._config.skip_properties, *(code for p in self._registry.values() for code in p.methods)]
         for code in named:
-            if (proper := language_code(code)) != code:
+            if (proper := language_code(code, self._own_languages)) != code:
                 raise UserError(f"properties, skip_properties: write the language '{code}' as '{proper}'.")
         for names in self._config.skip_properties.values():
             for name in names:

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from viscon.annotate.languages import builtin_languages
+from viscon.annotate.lexicons import warn_once
 from viscon.corpora.formats import Format
-from viscon.corpora.records import TRANSLATED
+from viscon.corpora.records import TRANSLATED, Options
 from viscon.domain.ids import has_release_names
 from viscon.domain.language_codes import language_code
 from viscon.io.files import value_digest
@@ -21,12 +22,15 @@ from viscon.plan.locate import Located
 from viscon.plan.pictures import PictureSource, picture_source
 from viscon.plan.sources import Reading, Sources
 from viscon.plan.study import Study
+from viscon.plan.table_languages import table_languages
 from viscon.runtime.errors import UserError, unknown_name
 
 _CAPTIONS_PER_SHARD = 50_000
 _BYTES_PER_CAPTION = 60
 _COMPRESSION = 5
 _TABLE_OPTIONS = ("columns", "delimiter", "quoted", "sheet", "translated")
+_LAYOUT_OPTIONS = ("columns", "delimiter", "quoted", "sheet", "encoding")
+_PAPER_LANGUAGES = ("en", "de", "zh", "ja")
 
 
 @dataclass(frozen=True)
@@ -107,7 +111,8 @@ class CorporaPlan:
         is_table = format.is_table
         _check_options(spec, format_name, format)
         located = self.sources.files(f"The corpus '{name}'", spec, entry, format)
-        original, translated = self._languages(spec, entry or catalogue("corpora").get(format_name, {}), is_table)
+        known = entry or catalogue("corpora").get(format_name, {})
+        original, translated = self._languages(spec, known, format, located)
 
         options = {
             key: value for key, value in spec.given().items() if key in (*_TABLE_OPTIONS, "encoding") and value != {}
@@ -151,15 +156,31 @@ class CorporaPlan:
         at_hand = all(archive and archive not in self.sources.downloads for archive in archives)
         return spec.path is not None and at_hand and not has_release_names(source.collection)
 
-    def _languages(self, spec: CorpusEntry, entry: Mapping[str, Any], is_table: bool) -> tuple[list[str], list[str]]:
-        added = list(self._study.config.languages)
+    def _languages(
+        self, spec: CorpusEntry, entry: Mapping[str, Any], format: Format, located: Located
+    ) -> tuple[list[str], list[str]]:
         given = [spec.language] if spec.language is not None else spec.languages
-        original = self._codes(spec, given or entry.get("languages") or [*builtin_languages(), *added])
-        if is_table:
+        original = self._codes(spec, given or entry.get("languages") or self._found(spec, format, located))
+        if format.is_table:
             return original, self._codes(
                 spec, entry.get("translated", []) if spec.translated is None else spec.translated
             )
         return original, original if "translated" in entry else []
+
+    def _found(self, spec: CorpusEntry, format: Format, located: Located) -> list[str]:
+        """The languages with rules that a table has. If that cannot be seen, the paper's and those of the config."""
+        added = self._study.config.languages
+        layout = {key: value for key, value in spec.given().items() if key in _LAYOUT_OPTIONS}
+        options = Options("", own_languages=self._own_languages, **layout)
+        found = None if format.as_is else table_languages(located.files, options)
+        with_rules = [code for code in self._codes(spec, [*builtin_languages(), *added]) if code in (found or ())]
+        assumed = [*_PAPER_LANGUAGES, *added]
+        if format.as_is or any(file.endswith(".parquet") for file in located.files):
+            warn_once(
+                f"The languages of the corpus '{spec.name}' show only when it is read, so {', '.join(assumed)} are "
+                "labelled. For others, list all of its own under its `languages`."
+            )
+        return with_rules or assumed
 
     def _codes(self, spec: CorpusEntry, languages: Iterable[str]) -> list[str]:
         try:

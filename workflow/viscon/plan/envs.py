@@ -1,26 +1,41 @@
 """The files that describe the conda envs."""
 
 import tempfile
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from viscon.io.files import value_digest
 from viscon.runtime.locations import ROOT
 
 _SPACY_PACKAGE = "spacy-model-"
+_FOR_HAN_SCRIPTS = ("pkuseg", "sudachi", "pip")  # pip brings OpenCC alone
+_FOR_TRANSFORMERS = ["srsly=2.5.1", "pytorch-cpu"]  # srsly 2.5.3 cannot read their weights
+_shared: dict[str, list[str]] = {}  # the models of the envs that have several
 
 
 def conda_env(name: str) -> str:
     """A file of envs/. For a name from `spacy_env` that has none, one is made that lasts as long as this process."""
     file = ROOT / "envs" / f"{name}.yaml"
-    return str(file if file.is_file() else _with_model(name.removeprefix("spacy-")))
+    return str(file if file.is_file() else _derived(name))
 
 
-def spacy_env(model: str) -> str:
-    """The env `spacy` if it has the model, or else a copy of it with that model in place of its own."""
-    return "spacy" if spacy_model_version(model) else f"spacy-{model}"
+def spacy_env(model: str, studied: Collection[str] = ()) -> str:
+    """The env `spacy` if it has the model, or else a copy of it with other models in place of its own.
+
+    The models that a study uses share one copy, but for a transformer, which brings torch and other pins.
+    """
+    if spacy_model_version(model):
+        return "spacy"
+    further = sorted({name for name in studied if not spacy_model_version(name) and not name.endswith("_trf")})
+    if model not in further or len(further) == 1:
+        return f"spacy-{model}"
+    name = f"spacy-{value_digest(further)}"
+    _shared[name] = further
+    return name
 
 
 def spacy_model_version(model: str) -> str | None:
@@ -37,11 +52,16 @@ def _spacy_pins() -> dict[str, str]:
 
 
 @cache
-def _with_model(model: str) -> Path:
+def _derived(name: str) -> Path:
+    models = _shared.get(name, [name.removeprefix("spacy-")])
     series = _spacy_pins()["spacy"].rpartition(".")[0]  # a model works with one minor version of spaCy
     libraries = [package for package in _spacy()["dependencies"] if not str(package).startswith(_SPACY_PACKAGE)]
-    env = _spacy() | {"dependencies": [*libraries, f"{_SPACY_PACKAGE}{model}={series}"]}
-    file = Path(_scratch().name, f"spacy-{model}.yaml")
+    if not any(model.startswith(("zh", "ja")) for model in models):
+        libraries = [package for package in libraries if not any(name in str(package) for name in _FOR_HAN_SCRIPTS)]
+    if any(model.endswith("_trf") for model in models):
+        libraries += _FOR_TRANSFORMERS
+    env = _spacy() | {"dependencies": [*libraries, *(f"{_SPACY_PACKAGE}{model}={series}" for model in models)]}
+    file = Path(_scratch().name, f"{name}.yaml")
     file.write_text(yaml.safe_dump(env), encoding="utf-8")
     return file
 

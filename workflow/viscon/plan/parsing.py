@@ -39,10 +39,19 @@ class ParsingPlan:
         self.languages: dict[str, dict[str, str]] = {
             code: built_in.get(code, {}) | added.get(code, {}) for code in built_in | added
         }
+        origins = ("original", "translated")
+        used = {code for corpus in corpora.corpora for origin in origins for code in corpus.languages(origin)}
+        self._used = sorted(filter(self.has_model, used))
         self._steps = {code: self._step(code) for code in self.languages if self.has_model(code)}
 
     def has_model(self, language: str) -> bool:
         return self.parser in self.languages.get(language, {})
+
+    def model_note(self, language: str) -> str:
+        """The model's name, with its licence if it is the one that ships with the language."""
+        built_in, model = builtin_languages().get(language, {}), self._model(language)
+        is_shipped = self.parser == "spacy" and model == built_in.get("spacy") and "licence" in built_in
+        return f"{self.parser} model {model} (licence: {built_in['licence'] if is_shipped else 'see its makers'})"
 
     def key(self, language: str) -> str:
         """The parser and its model, as part of a path."""
@@ -60,11 +69,9 @@ class ParsingPlan:
     @property
     def fetched(self) -> list[str]:
         """The models that the study downloads. spaCy's come with its env."""
-        origins = ("original", "translated")
-        used = {code for corpus in self._corpora.corpora for origin in origins for code in corpus.languages(origin)}
         return [
             self._steps[code].settings["folder"]
-            for code in sorted(used & self._steps.keys())
+            for code in self._used
             if self.parser == "stanza" and "/" not in self._model(code)
         ]
 
@@ -107,7 +114,8 @@ class ParsingPlan:
             )
         if self.parser == "spacy":
             if folder is None:
-                return ParseStep(spacy_env(model), {"language": language, "model": model}, {})
+                named = [name for name in map(self._model, self._used) if "/" not in name]
+                return ParseStep(spacy_env(model, named), {"language": language, "model": model}, {})
             files = self._model_files(language, folder, "config.cfg", "**/*")
             return ParseStep("spacy", {"language": language, "model": str(folder)}, {"after_model": files})
 

@@ -9,9 +9,10 @@ from text_to_num import text2num
 from viscon.annotate.numerals.numeral import Finder, Numeral
 from viscon.annotate.word_list import WordList
 
-LANGUAGES = {"nl", "it"}  # those that text2num reads and Recognizers-Text does not
+LANGUAGES = {"es", "fr", "it", "nl", "pt"}  # those that text2num reads
 
 _DIGITS = re.compile(r"(?<![\w.,])(\d{1,3}(?:\.\d{3})+|\d+)(?:([,./])(\d+))?(?![.,]?\d|[^\W\d]{1,3}\b)")
+_JOINT = re.compile(r"[\s-]+(?:(?:y|e|et)[\s-]+)?")
 _WORD = re.compile(r"[^\W\d]+")
 
 
@@ -53,7 +54,7 @@ def words(text: str, language: str, respell: Callable[[str], str] = str.lower) -
         if value is None:
             continue
         start = word.start()
-        if found and text[found[-1].end : start].isspace():  # zwei hundert is one number
+        if found and _JOINT.fullmatch(text, found[-1].end, start):  # zwei hundert is one number
             joined = _value(text[found[-1].start : word.end()], language, respell)
             if joined is not None:
                 start, value = found.pop().start, joined

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from viscon.annotate.parsers.shards import Model, RawWord, folder_checksums, write_shard
+from viscon.domain.language_codes import listed_code
 from viscon.runtime.errors import UserError
 
 _UNUSED_COMPONENTS = ["ner", "senter", "textcat", "textcat_multilabel", "entity_ruler", "entity_linker", "spancat"]
@@ -53,7 +54,7 @@ def load(model: str, language: str) -> Model:
         nlp = spacy.load(model, exclude=_UNUSED_COMPONENTS)
     except OSError as error:
         raise UserError(f"The spaCy model '{model}' cannot be loaded ({error}). {remedy}") from error
-    if nlp.lang not in (language.replace("_", "-").partition("-")[0], "xx"):
+    if nlp.lang != "xx" and _plain_code(nlp.lang) != _plain_code(language):
         raise UserError(f"The spaCy model '{model}' is for '{nlp.lang}', not for '{language}'. {remedy}")
     if "parser" not in nlp.pipe_names:
         raise UserError(f"The spaCy model '{model}' has no dependency parser. {remedy}")
@@ -63,6 +64,12 @@ def load(model: str, language: str) -> Model:
         return map(_words, texts, docs)
 
     return Model(_scheme(nlp.get_pipe("parser").labels), parse)
+
+
+def _plain_code(language: str) -> str:
+    """`de` for de-CH, and `no` for nb."""
+    code = language.replace("_", "-").partition("-")[0]
+    return listed_code(code) or code
 
 
 def _scheme(labels: Collection[str]) -> str:

@@ -14,7 +14,7 @@ _ANY_NUMERAL = r"[\d一二三四五六七八九十两]+"
 
 def annotator(context: Context) -> Annotator:
     language = context.language
-    if language in recognizers.CULTURES:
+    if language in recognizers.CULTURES and (context.literal or language not in spelled.LANGUAGES):
         return numeral_annotator(context, recognizers.finder(language))
     words = [partial(spelled.words, language=language)] if language in spelled.LANGUAGES else []
     return numeral_annotator(context, *words, spelled.digits)

@@ -3,4 +3,3 @@ description: The caption has a numeral whose value is not 1.
 module: num
 lexicons: { numerals: values, non_numerals: plain }
 needs_words: true
-except_in: [es, fr, pt, nl, it] # Recognizers-Text or text2num reads these

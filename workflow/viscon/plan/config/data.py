@@ -28,7 +28,7 @@ class CorpusEntry(Settings):
     )
     language: str | None = setting("The language of all its captions, for a file that does not say.")
     languages: list[str] | None = setting(
-        "The languages to study, for a table or xm3600. For a table, by default, every language that viscon has "
+        "The languages to study, for a table or xm3600. For a table, by default, those in it that viscon has "
         "rules for.",
         min_length=1,
     )

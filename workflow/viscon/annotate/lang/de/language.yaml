@@ -1,6 +1,7 @@
 name: German
 order: 2
 spacy: de_core_news_md
+licence: MIT
 stanza: default
 properties:
   num: { module: numerals }

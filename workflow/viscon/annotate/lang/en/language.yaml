@@ -1,6 +1,7 @@
 name: English
 order: 1
 spacy: en_core_web_md
+licence: MIT
 stanza: default
 properties:
   num: { module: numerals }

@@ -1,6 +1,7 @@
 name: Japanese
 order: 4
 spacy: ja_core_news_md
+licence: CC BY-SA 4.0
 stanza: default
 font: jp
 properties:

@@ -1,6 +1,7 @@
 name: Chinese
 order: 3
 spacy: zh_core_web_md
+licence: MIT
 stanza: default
 font: sc
 properties:

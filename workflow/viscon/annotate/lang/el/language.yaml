@@ -1,0 +1,4 @@
+name: Greek
+spacy: el_core_news_md
+licence: CC BY-NC-SA 3.0
+stanza: default

@@ -1,0 +1,4 @@
+name: Croatian
+spacy: hr_core_news_md
+licence: CC BY-SA 4.0
+stanza: default

@@ -1,0 +1,7 @@
+name: Korean
+spacy: ko_core_news_md
+licence: CC BY-SA 4.0
+stanza: default
+font: kr
+properties:
+  num: { module: numerals }

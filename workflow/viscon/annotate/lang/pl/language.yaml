@@ -1,0 +1,4 @@
+name: Polish
+spacy: pl_core_news_md
+licence: GNU GPL 3.0
+stanza: default

@@ -1,0 +1,5 @@
+name: Portuguese
+order: 5
+spacy: pt_core_news_md
+licence: CC BY-SA 4.0
+stanza: default

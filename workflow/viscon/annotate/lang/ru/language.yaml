@@ -1,0 +1,2 @@
+name: Russian
+stanza: default

@@ -1,0 +1,2 @@
+name: Turkish
+stanza: default

@@ -1,0 +1,2 @@
+name: Ukrainian
+stanza: default
