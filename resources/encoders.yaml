@@ -1,5 +1,6 @@
 # The built-in encoders. `family` is a module of viscon.vision whose load() takes `options`. The weights are an entry
-# of weights.yaml (`download`) or one `file` of a Hugging Face repository (`hf`, as NAME@COMMIT).
+# of weights.yaml (`download`) or one `file` of a Hugging Face repository (`hf`, as NAME@COMMIT). With both, the download
+# serves those who name a mirror for it or already have it.
 none:
   title: Untrained network
   family: resnet
@@ -8,6 +9,8 @@ none:
 imagenet:
   title: ImageNet
   family: resnet
+  hf: timm/resnet50.tv_in1k@6270da333353ee4b103d56a3318b25e1fcbe96a3
+  file: model.safetensors
   download: imagenet
   dimensions: 2048
 moco:

@@ -7,9 +7,12 @@ import yaml
 from PIL import Image
 
 from viscon.io.files import file_digest
+from viscon.plan import paths
+from viscon.plan.models import stored_model
+from viscon.plan.vision import EncoderPlan
 from viscon.runtime.errors import UserError
 from viscon.runtime.locations import RESOURCES
-from viscon.vision import hub, pretrained, resnet
+from viscon.vision import clip, hub, pretrained, resnet
 from viscon.vision.embed import embed_files
 
 CPU = torch.device("cpu")
@@ -58,3 +61,38 @@ def test_the_real_imagenet_a1_gives_timms_own_vectors(tmp_path):
     ours = embed_files(resnet.load([tmp_path / "a1"], CPU), files, CPU, threads=1)
     theirs = embed_files(pretrained.load([tmp_path / "manifest.json"], CPU), files, CPU, threads=1)
     assert np.linalg.norm(ours - theirs) < 1e-4 * np.linalg.norm(theirs)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["imagenet", "clip"])
+def test_the_papers_encoders_give_their_own_libraries_vectors(tmp_path, name):
+    import open_clip
+    import timm
+    from torchvision import transforms
+
+    entry = yaml.safe_load((RESOURCES / "encoders.yaml").read_text())[name]
+    key = EncoderPlan(name, entry["family"], {"hf": entry["hf"], "file": entry["file"]}).hub_key
+    weights = stored_model(paths.HUB_CHECKPOINT.format(model=key))
+    hub.fetch_file(tmp_path / "link", str(weights), entry["hf"], entry["file"])
+    if name == "clip":
+        encoder = clip.load([weights], CPU)
+        network = open_clip.create_model("RN50-quickgelu", pretrained=str(weights)).eval().encode_image
+        statistics = open_clip.get_pretrained_cfg("RN50", "openai")
+    else:
+        encoder = resnet.load([weights], CPU)
+        model = timm.create_model("resnet50.tv_in1k", checkpoint_path=weights).eval()
+        model.reset_classifier(0)
+        network, statistics = model, model.pretrained_cfg
+
+    fractal = Image.effect_mandelbrot((256, 256), (-2, -1, 1, 1), 50)
+    pictures = [Image.radial_gradient("L"), Image.linear_gradient("L"), fractal]
+    for number in range(3):
+        Image.merge("RGB", pictures[number:] + pictures[:number]).resize((320, 200)).save(tmp_path / f"{number}.jpg")
+    files = [(str(path), file_digest(path)) for path in sorted(tmp_path.glob("*.jpg"))]
+    resize = transforms.Resize((224, 224), transforms.InterpolationMode.BICUBIC)
+    normalise = transforms.Normalize(statistics["mean"], statistics["std"])
+    prepare = transforms.Compose([resize, transforms.ToTensor(), normalise])
+    with torch.no_grad():
+        theirs = network(torch.stack([prepare(Image.open(path)) for path, _ in files])).numpy()
+    ours = embed_files(encoder, files, CPU, threads=1)
+    assert np.linalg.norm(ours - theirs) < 1e-4 * np.linalg.norm(theirs - theirs.mean(axis=0))

@@ -1,7 +1,12 @@
+from pathlib import Path
+
 import pytest
 
+from viscon.io.files import value_digest
+from viscon.plan.catalogue import resource
 from viscon.plan.plan import Plan
 from viscon.runtime.errors import UserError
+from viscon.takeover.features import _encoder as taken_over
 
 
 def plan(*encoders, **config):
@@ -26,7 +31,33 @@ def test_only_weights_without_a_path_are_fetched(tmp_path):
     vision = plan("none", "imagenet", "clip", {"name": "moco", "path": "moco.pth"}, data_dir=str(tmp_path))
     assert vision.weights("none") == [] and vision.weights("moco") == [str(tmp_path / "moco.pth")]
     assert vision.fetched == vision.weights("imagenet") + vision.weights("clip")
-    assert vision.fetched[0].endswith("resnet50-0676ba61.pth")
+
+
+@pytest.mark.parametrize("sign", ["mirror", "stored file", "link in the results"])
+def test_imagenet_comes_from_the_hub_unless_torchvisions_file_is_in_use(tmp_path, monkeypatch, sign):
+    monkeypatch.setenv("VISCON_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    from_hub = plan("imagenet")
+    assert "timm-resnet50-tv_in1k" in from_hub.fetched[0]
+
+    link, config = Path("results/shared/downloads/imagenet/resnet50-0676ba61.pth"), {}
+    if sign == "mirror":
+        config = {"downloads": {"imagenet": {"url": "https://mirror.example.org/weights.pth"}}}
+    elif sign == "stored file":
+        (tmp_path / "home/downloads/imagenet").mkdir(parents=True)
+        (tmp_path / "home/downloads/imagenet" / link.name).touch()
+    else:  # results copied from another machine
+        link.parent.mkdir(parents=True)
+        link.symlink_to(tmp_path / "elsewhere")
+    vision = plan("imagenet", **config)
+    assert vision.fetched == [str(link)]
+    assert vision.features("imagenet") != from_hub.features("imagenet")
+
+
+def test_the_first_releases_imagenet_features_are_known_by_their_old_key():
+    run = {"device": "cpu"}
+    released = value_digest(["viscon.vision.resnet", {"download": "imagenet"}, {}, "cpu"])
+    assert taken_over({"name": "imagenet"}, resource("encoders"), run).key == f"imagenet-{released}"
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import yaml
 from viscon.domain import recipes
 from viscon.io.files import value_digest
 from viscon.plan import paths
+from viscon.plan.catalogue import known_downloads
 from viscon.plan.config.classifier import EncoderEntry
 from viscon.plan.corpora import CorporaPlan
 from viscon.plan.study import Study
@@ -154,10 +155,20 @@ def _encoder(entry: EncoderEntry, built_in: dict[str, Any], study: Study) -> Enc
             raise UserError(f"{unknown_name('encoder', name, built_in)} Any other needs `hf`, `timm` or `path`.")
         return EncoderPlan(name, "pretrained", source)
     known = built_in[name]
-    published = {key: known[key] for key in ("download", "hf", "file") if key in known}
+    published = _published(known, study)
     if source and not (published and "path" in source):
         raise UserError(f"encoders: '{name}' is built in and takes no `{next(iter(source))}`. Choose another name.")
     return EncoderPlan(name, known["family"], source or published, known.get("options", {}), known["dimensions"])
+
+
+def _published(known: dict[str, Any], study: Study) -> dict[str, str]:
+    """Of two sources the Hub, unless the study has a mirror or a copy of the other, and so perhaps its features."""
+    on_hub = {key: known[key] for key in ("hf", "file") if key in known}
+    if "download" not in known:
+        return on_hub
+    download = known_downloads(study.config.downloads)[known["download"]]
+    in_use = download.name in study.config.downloads or download.stored.exists() or Path(download.path).is_symlink()
+    return {"download": download.name} if in_use or not on_hub else on_hub
 
 
 def _local_weights(encoder: EncoderPlan) -> list[str]:

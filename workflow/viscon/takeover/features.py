@@ -76,7 +76,8 @@ def _encoder(entry: dict[str, str], built_in: dict[str, Any], run: Run) -> Encod
     source = {key: entry[key] for key in ("path", "hf", "timm") if entry.get(key)}
     if "path" in source:
         source["path"] = data_path(run, source["path"])
-    published = {key: known[key] for key in ("download", "hf", "file") if key in known}
+    keys = ("download",) if "download" in known else ("hf", "file")  # it took no encoder from both
+    published = {key: known[key] for key in keys if key in known}
     return Encoder(entry["name"], known["family"], source or published, known.get("options", {}), run["device"])
 
 
