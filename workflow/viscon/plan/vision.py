@@ -163,7 +163,7 @@ def _encoder(entry: EncoderEntry, built_in: dict[str, Any], study: Study) -> Enc
 
 def _published(known: dict[str, Any], study: Study) -> dict[str, str]:
     """Of two sources the Hub, unless the study has a mirror or a copy of the other, and so perhaps its features."""
-    on_hub = {key: known[key] for key in ("hf", "file") if key in known}
+    on_hub: dict[str, str] = {key: known[key] for key in ("hf", "file") if key in known}
     if "download" not in known:
         return on_hub
     download = known_downloads(study.config.downloads)[known["download"]]
