@@ -22,7 +22,7 @@ from viscon.analyses.reliability.compute import write_reliability
 from viscon.analyses.sample_sizes.compute import gather_sizes
 from viscon.classify import pooling, samples
 from viscon.io.outputs import About
-from viscon.io.schemas import CAPTIONS, LABELS, MULTILINGUAL, OBJECTS, PICTURES
+from viscon.io.schemas import CAPTIONS, EDGES, FRAME, LABELS, MULTILINGUAL, OBJECTS, PICTURES
 from viscon.report.tables import TableFiles
 
 # 400,000 pictures with five captions in each of their languages: 3 million captions.
@@ -113,5 +113,6 @@ def _write_inputs(folder: Path, scale: float) -> int:
                 LABELS.write(labels.with_columns(evidence=evidence, values=values), folder / f"{name}-{language}")
     PICTURES.write(pl.concat(index), folder / "index")
     boxed = index[0][np.arange(len(index[0])).repeat(rng.geometric(1 / 7, len(index[0])))]
-    OBJECTS.write(boxed.with_columns(class_name=rng.integers(80, size=len(boxed)), is_crowd=False), folder / "boxes")
+    boxed = boxed.with_columns(class_name=rng.integers(80, size=len(boxed)), is_crowd=False)
+    OBJECTS.write(boxed.with_columns(**dict.fromkeys(EDGES + FRAME, 1)), folder / "boxes")
     return count

@@ -22,7 +22,9 @@ def shares_of(language, yes, eligible, collection="c", first=0):
 
 def boxes_of(classes_by_image):
     return OBJECTS.frame(
-        ("c", f"{number:05}", name, False) for number, classes in enumerate(classes_by_image) for name in classes
+        ("c", f"{number:05}", name, False, *[None] * 6)
+        for number, classes in enumerate(classes_by_image)
+        for name in classes
     )
 
 

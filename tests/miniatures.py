@@ -133,10 +133,11 @@ def _coco_instances(indexes):
 
 def _entities(index):
     box = "<object><name>1</name><bndbox><xmin>0</xmin><ymin>0</ymin><xmax>9</xmax><ymax>9</ymax></bndbox></object>"
+    size = "<size><width>64</width><height>48</height></size>"
     place = "<object><name>2</name><nobndbox>0</nobndbox><scene>1</scene></object>"
     return {
         f"Sentences/{_flickr(index)}.txt": "[/EN#1/animals Animals] in [/EN#2/scene the park] .\n" * 5,
-        f"Annotations/{_flickr(index)}.xml": f"<annotation>{box * scene(index)[1]}{place}</annotation>",
+        f"Annotations/{_flickr(index)}.xml": f"<annotation>{size}{box * scene(index)[1]}{place}</annotation>",
     }
 
 

@@ -10,7 +10,7 @@ from miniatures import pack
 from viscon.corpora.read import read_corpus, read_objects
 from viscon.domain.ids import image_id, is_picture_name
 from viscon.io import input_file
-from viscon.io.schemas import CAPTIONS, DROPPED, OBJECTS
+from viscon.io.schemas import CAPTIONS, DROPPED, EDGES, FRAME, OBJECTS
 from viscon.plan.catalogue import catalogue
 from viscon.plan.plan import Plan
 from viscon.runtime.errors import UserError
@@ -216,7 +216,23 @@ def test_own_boxes_go_by_file_name(tmp_path):
     }
     (tmp_path / "b.json").write_text(json.dumps(document, ensure_ascii=False), encoding="utf-16")
     found = boxes(tmp_path, "mine", name="own", collection="mine", path=tmp_path / "b.json")
-    assert found.rows() == [("mine", "007", "Bär", False)]
+    assert found.rows() == [("mine", "007", "Bär", False, *[None] * 6)]
+
+
+@pytest.mark.parametrize("chunk", [4, 5, 7, 2**18])
+def test_boxes_as_python_writes_them_keep_their_places(tmp_path, monkeypatch, chunk):
+    monkeypatch.setattr(input_file, "_CHUNK", chunk)
+    nan, name = float("nan"), 'a "NaN" -Infinity pool\\'
+    places = [[1.5, 2, 10, 20], ["1", "2", "3", "4"], [nan, 0, 1, 1], [0, 0, float("inf"), 1], [1, 2, 3], "1234", None]
+    document = {
+        "annotations": [{"image_id": 1, "area": -float("inf"), "bbox": box, "category_id": 0} for box in places],
+        "images": [{"id": 1, "file_name": "NaN.png", "note": "TAB", "width": 64, "height": 48, "license": nan}],
+        "categories": [{"id": 0, "name": name}],
+    }
+    (tmp_path / "b.json").write_text(json.dumps(document).replace("TAB", "\t") + "\x1a")
+    found = boxes(tmp_path, "mine", name="own", collection="mine", path=tmp_path / "b.json")
+    assert set(found.select("image_id", "class_name", *FRAME).rows()) == {("NaN", name, 64, 48)}
+    assert found.select(EDGES).rows() == [*[(None,) * 4] * 5, (1, 2, 4, 6), (1.5, 2, 11.5, 22)]
 
 
 @pytest.mark.parametrize(
@@ -243,6 +259,7 @@ def test_pascals_sentences_among_its_pictures(run, tmp_path):
 def test_entities_packed_or_not(config, tmp_path):
     packed = boxes(tmp_path, "flickr", **config["objects"][0])
     assert set(packed["class_name"]) == {"animals"}
+    assert set(packed.select(*EDGES, *FRAME).rows()) == {(0, 0, 9, 9, 64, 48)}
     assert packed.group_by("image_id").len().sort("image_id")["len"].to_list() == [1, 2, 3, 4] * 10
     folder = pack(tmp_path / "entities/annotations", miniatures.published()["flickr30k_entities"][1])
     assert boxes(tmp_path, "flickr", name="flickr30k_entities", path=folder.parent).equals(packed)

@@ -37,6 +37,15 @@ def test_a_stored_table_opens_whole(pattern):
         assert_frame_equal(STORED[pattern].read(path).select(stored.columns), stored)
 
 
+def test_stored_boxes_open_beside_new_ones_and_have_no_place(tmp_path):
+    (old,) = FROZEN.glob("results/shared/objects/*.parquet")
+    new = OBJECTS.frame([("c", "1", "dog", False, 1, 2, 3, 4, 5, 6)])
+    OBJECTS.write(new, tmp_path / "new.parquet")
+    both = OBJECTS.read([old, tmp_path / "new.parquet"])
+    assert len(both) == len(pl.read_parquet(old)) + 1
+    assert_frame_equal(both.drop_nulls(), new)
+
+
 @pytest.mark.parametrize("encoder", ["none", "imagenet_a1"])
 def test_stored_features_open_whole(encoder):
     shards = sorted(FROZEN.glob(f"results/shared/features/{encoder}-*/*/*.npy"))

@@ -14,7 +14,7 @@ import polars as pl
 
 from viscon.corpora.discovery import open_files
 from viscon.corpora.formats import Format
-from viscon.corpora.records import ORIGINAL, TRANSLATED, Options, RawCaption
+from viscon.corpora.records import ORIGINAL, TRANSLATED, Box, Options, RawCaption
 from viscon.domain.cleaning import CONTROL, HALF_CHARACTER, clean
 from viscon.domain.ids import image_id
 from viscon.io import limits
@@ -72,11 +72,18 @@ def read_objects(
     picture, name = cache(partial(_picture_id, collection, place=place)), cache(partial(clean, place=place))
     with open_files(sources, folders, layout) as files:
         boxes = reader_of(layout)(files, Options(collection))
-        frame = OBJECTS.frame((collection, picture(box.picture), name(box.class_name), box.is_crowd) for box in boxes)
+        frame = OBJECTS.frame(
+            (collection, picture(box.picture), name(box.class_name), box.is_crowd, *_place(box)) for box in boxes
+        )
     if frame.is_empty():
         raise UserError(f"{place} holds no box. Check `path` and `format`.")
     OBJECTS.write(frame.sort(pl.all()), out)
     logging.info("%d boxes in %d pictures", len(frame), frame["image_id"].n_unique())
+    logging.info("%d of them lack their edges or their picture's size", len(frame) - len(frame.drop_nulls()))
+
+
+def _place(box: Box) -> list[float | None]:
+    return [*(box.edges or [None] * 4), *(box.frame or [None] * 2)]
 
 
 def _picture_id(collection: str, name: str, place: str) -> str:

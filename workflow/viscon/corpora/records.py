@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 ORIGINAL = "original"
 TRANSLATED = "translated"
+_MOST_PIXELS = 1e9
 
 
 @dataclass(frozen=True)
@@ -41,3 +42,14 @@ class Box(NamedTuple):
     picture: str
     class_name: str
     is_crowd: bool = False
+    edges: Sequence[float] | None = None  # left, top, right and bottom, in pixels
+    frame: Sequence[float] | None = None  # the picture's width and height
+
+
+def pixels(values: Any, count: int) -> list[float] | None:
+    """A list of `count` finite numbers, or else None: a box without a place can still be counted."""
+    try:
+        numbers = [float(value) for value in values] if isinstance(values, list) else []
+    except (TypeError, ValueError):
+        return None
+    return numbers if len(numbers) == count and all(abs(number) < _MOST_PIXELS for number in numbers) else None

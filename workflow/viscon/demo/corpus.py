@@ -6,7 +6,7 @@ import random
 from pathlib import Path
 from typing import Any
 
-from viscon.demo.scenes import Scene, draw, random_scene
+from viscon.demo.scenes import SIZE, Scene, draw, random_scene
 from viscon.demo.wording import LANGUAGES, caption
 
 _CAPTIONS_PER_LANGUAGE = 3
@@ -37,7 +37,10 @@ def _coco_instances(scenes: dict[str, Scene]) -> dict[str, Any]:
     ]
     return {
         "info": {"description": "Synthetic scenes of the viscon demo"},
-        "images": [{"id": number, "file_name": f"{name}.png"} for number, name in enumerate(scenes)],
+        "images": [
+            {"id": number, "file_name": f"{name}.png", "width": SIZE, "height": SIZE}
+            for number, name in enumerate(scenes)
+        ],
         "annotations": [{"id": number, **box} for number, box in enumerate(boxes)],
         "categories": [{"id": number, "name": name} for number, name in enumerate(_CLASSES)],
     }

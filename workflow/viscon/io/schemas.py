@@ -25,8 +25,15 @@ CAPTIONS = Table(
 # caption_id is null where a whole picture is dropped.
 DROPPED = Table("dropped", 1, {"corpus": pl.String, **_PICTURE, "caption_id": pl.String, "reason": pl.String})
 
-# One row per box.
-OBJECTS = Table("objects", 1, {**_PICTURE, "class_name": pl.String, "is_crowd": pl.Boolean})
+# One row per box. Its edges and its picture's size are in pixels from the top left, and null where they are not known.
+EDGES = ["left", "top", "right", "bottom"]
+FRAME = ["picture_width", "picture_height"]
+OBJECTS = Table(
+    "objects",
+    2,
+    {**_PICTURE, "class_name": pl.String, "is_crowd": pl.Boolean, **dict.fromkeys(EDGES + FRAME, pl.Float32)},
+    older=("objects/1",),
+)
 
 LABELS = Table(
     "labels",

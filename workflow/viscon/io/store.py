@@ -20,6 +20,7 @@ class Table:
     version: int
     columns: Mapping[str, Any]
     wider: tuple[str, ...] = ()  # formats with these columns and more, which it reads too
+    older: tuple[str, ...] = ()  # formats that only lack some of its columns, which are then null
 
     def frame(self, rows: Iterable[Any] = ()) -> pl.DataFrame:
         """A frame of this schema, from tuples or dicts."""
@@ -32,8 +33,8 @@ class Table:
     def scan(self, paths: Path | Iterable[Path]) -> pl.LazyFrame:
         """The rows of one file or several, in order."""
         files = [paths] if isinstance(paths, Path) else list(paths)
-        for path in files:
-            self._check_format(path)
+        if {self._checked_format(path) for path in files} & set(self.older):
+            return pl.scan_parquet(files, glob=False, schema=dict(self.columns), missing_columns="insert")
         rows = pl.scan_parquet(files, glob=False) if files else self.frame().lazy()
         return rows.select(list(self.columns)) if self.wider else rows
 
@@ -43,12 +44,13 @@ class Table:
     def is_format_of(self, path: Path) -> bool:
         return _format(path) == f"{self.name}/{self.version}"
 
-    def _check_format(self, path: Path) -> None:
-        if (found := _format(path)) not in (f"{self.name}/{self.version}", *self.wider):
+    def _checked_format(self, path: Path) -> str:
+        if (found := _format(path)) not in (f"{self.name}/{self.version}", *self.wider, *self.older):
             raise UserError(
                 f"{path} has the format '{found}', but this viscon reads '{self.name}/{self.version}'. "
                 "Use the release that wrote it, or move it away and run again to rebuild it."
             )
+        return found
 
 
 def _format(path: Path) -> str:

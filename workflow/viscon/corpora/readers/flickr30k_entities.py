@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from viscon.corpora.discovery import Files
 from viscon.corpora.formats import MAIN
-from viscon.corpora.records import Box, Options
+from viscon.corpora.records import Box, Options, pixels
 from viscon.io.input_file import InputFile
 from viscon.io.text import read_text
 from viscon.runtime.errors import UserError
@@ -27,10 +27,13 @@ def read(files: Files, options: Options) -> Iterator[Box]:
             annotation = ElementTree.fromstring(read_text(file).lstrip())
         except ElementTree.ParseError as error:
             raise UserError(f"{file.label}: not valid XML ({error}). Get a new copy.") from None
+        frame = pixels([annotation.findtext(f"size/{side}") for side in ("width", "height")], 2)
         for thing in annotation.iterfind("object"):
             chains = [(name.text or "").strip() for name in thing.iterfind("name")]
             kind = next((types[picture][chain] for chain in chains if chain in types[picture]), "unnamed")
-            yield from (Box(picture, kind) for _ in thing.iterfind("bndbox"))
+            for box in thing.iterfind("bndbox"):
+                edges = pixels([box.findtext(edge) for edge in ("xmin", "ymin", "xmax", "ymax")], 4)
+                yield Box(picture, kind, False, edges, frame)
 
 
 def _stem(file: InputFile) -> str:
