@@ -217,5 +217,5 @@ def test_a_large_linear_layer_gives_the_same_values_when_sped_up(bias):
     layer, tokens = torch.nn.Linear(384, 512, bias=bias), torch.randn(1, 257, 384)
     with torch.inference_mode():
         expected = layer(tokens)
-        pretrained._speed_up_linear_layers(layer)
+        pretrained.speed_up_linear_layers(layer)
         torch.testing.assert_close(layer(tokens), expected, atol=1e-4, rtol=0)

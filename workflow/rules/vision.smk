@@ -1,3 +1,6 @@
+from viscon.domain import recipes
+
+
 rule read_picture_shard:
     input:
         after_fetch=lambda w: plan.vision.sources[w.source].inputs,
@@ -108,6 +111,52 @@ rule embed_shard:
             untracked={"device": plan.study.device},
             recipe=lambda w: plan.vision.recipe(w.encoder_key),
         ),
+    shell:
+        RUN_STEP
+
+
+rule detect_shard:
+    input:
+        index_file=lambda w: plan.vision.index(plan.corpora.detectors[w.key].collection),
+        captions=lambda w: plan.corpora.detectors[w.key].captions,
+        weights=lambda w: plan.corpora.detectors[w.key].weights,
+        unwatched_checked=plan.vision.dropped,
+    output:
+        out=paths.DETECTED_SHARD,
+    log:
+        plan.paths.log("detect_shard", paths.DETECTED_SHARD),
+    benchmark:
+        plan.paths.benchmark("detect_shard", paths.DETECTED_SHARD)
+    conda:
+        conda_env(plan.study.torch_env)
+    threads: 8
+    resources:
+        **plan.needs(mem_mb=8000, minutes=lambda w: plan.corpora.detectors[w.key].minutes, gpu=True),
+    params:
+        **step(
+            "viscon.vision.detections:detect_shard",
+            lambda w: plan.corpora.detectors[w.key].settings | {"shard": int(w.shard)},
+            untracked={"device": plan.study.device},
+            recipe=[recipes.PIXELS, recipes.BOXES],
+        ),
+    shell:
+        RUN_STEP
+
+
+rule read_detected:
+    input:
+        shards=lambda w: plan.corpora.detectors[w.key].shard_files,
+    output:
+        out=paths.DETECTED,
+    log:
+        plan.paths.log("read_detected", paths.DETECTED),
+    localrule: True
+    conda:
+        conda_env("tables")
+    resources:
+        **plan.needs(),
+    params:
+        **step("viscon.vision.detections:gather_boxes"),
     shell:
         RUN_STEP
 

@@ -83,7 +83,7 @@ def read_objects(
 
 
 def _place(box: Box) -> list[float | None]:
-    return [*(box.edges or [None] * 4), *(box.frame or [None] * 2)]
+    return [*(box.edges or (None,) * 4), *(box.frame or (None,) * 2)]
 
 
 def _picture_id(collection: str, name: str, place: str) -> str:

@@ -13,9 +13,11 @@ from viscon.runtime.errors import UserError, unknown_name
 
 def configured_boxes(spec: BoxEntry, sources: Sources) -> Reading:
     name, entry = spec.name, catalogue("objects").get(spec.name, {})
+    if misplaced := sorted(spec.given().keys() & {"sample", "threshold", "shards"}):
+        raise UserError(f"objects: `{misplaced[0]}` of '{name}' goes with `detector` only. Remove it.")
     if not entry and None in (spec.path, spec.collection):
         refusal = unknown_name("name", name, catalogue("objects"))
-        raise UserError(f"objects: {refusal} Boxes of your own need `path` and `collection`.")
+        raise UserError(f"objects: {refusal} Boxes of your own need `path` and `collection`, or a `detector`.")
     format_name = spec.format or entry.get("format", name if entry else "coco")
     what = f"The boxes '{name}'"
     located = sources.files(what, spec, entry, known_format("boxes", format_name, what))

@@ -18,6 +18,7 @@ from viscon.plan import paths
 from viscon.plan.boxes import configured_boxes, published_boxes
 from viscon.plan.catalogue import catalogue, known_format
 from viscon.plan.config.data import CorpusEntry
+from viscon.plan.detection import detector
 from viscon.plan.locate import Located
 from viscon.plan.pictures import PictureSource, picture_source
 from viscon.plan.sources import Reading, Sources
@@ -73,18 +74,22 @@ class CorporaPlan:
         usual = [language for language in builtin_languages() if language in present]
         self.languages: list[str] = usual + sorted(present.keys() - set(usual))
 
-        configured = [configured_boxes(spec, self.sources) for spec in config.objects]
-        _refuse_repeats("objects", "collection", [boxes.collection for boxes in configured])
+        configured = [configured_boxes(spec, self.sources) for spec in config.objects if not spec.detector]
+        detectors = [detector(spec, study, self.pictures, self.corpora) for spec in config.objects if spec.detector]
+        self.detectors = {found.key: found for found in detectors}
+        boxed = [boxes.collection for boxes in configured] + [found.collection for found in detectors]
+        _refuse_repeats("objects", "collection", boxed)
         for boxes in configured:
             if boxes.collection not in collections:
                 raise UserError(f"objects: {unknown_name('collection', boxes.collection, collections)}")
         found = [
             published_boxes(_entry(spec)["objects"], corpus, spec.path is not None, self.sources)
             for spec, corpus in zip(config.corpora, self.corpora, strict=True)
-            if "objects" in _entry(spec)
+            if "objects" in _entry(spec) and corpus.collection not in boxed
         ]
         self._objects = {boxes.collection: boxes for boxes in (*found, *configured) if boxes}
         self.objects = {name: paths.OBJECTS.format(key=boxes.key) for name, boxes in self._objects.items()}
+        self.objects |= {found.collection: found.boxes for found in detectors}
 
     def corpus(self, key: str) -> Corpus:
         return {corpus.key: corpus for corpus in self.corpora}[key]
@@ -102,7 +107,8 @@ class CorporaPlan:
     @property
     def fetched(self) -> list[str]:
         """All downloads asked for so far, the unpacked pictures, and the stand-ins for what is absent."""
-        return [*self.sources.downloads, *self.sources.archives, *self.sources.absent]
+        models = [file for found in self.detectors.values() if found.hub for file in found.weights]
+        return [*self.sources.downloads, *self.sources.archives, *self.sources.absent, *models]
 
     def _corpus(self, spec: CorpusEntry) -> Corpus:
         name, collection, entry = spec.name, _collection(spec), _entry(spec)

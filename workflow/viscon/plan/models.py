@@ -1,10 +1,19 @@
 """Where the links to fetched models are, and where the models themselves."""
 
+import re
+from collections.abc import Mapping
 from pathlib import Path
 
+from viscon.io.files import value_digest
 from viscon.io.models import is_stored
 from viscon.plan.paths import MODELS
 from viscon.runtime.locations import home
+
+
+def hub_key(source: Mapping[str, str]) -> str:
+    """The name of a Hub model's fetched copy."""
+    model = source.get("hf") or source["timm"]
+    return f"{re.sub(r'[^A-Za-z0-9_-]+', '-', model.partition('@')[0])}-{value_digest(source)}"
 
 
 def stored_model(link: str) -> Path:

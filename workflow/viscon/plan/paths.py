@@ -20,6 +20,8 @@ STANZA_MODEL = MODELS + "/stanza/{language}/{package}"
 PICTURE_NAMES = SHARED + "/picture_names/{key}.json"
 CORPUS = SHARED + "/corpora/{key}/{part}.parquet"  # original, translated, dropped or scenes
 OBJECTS = SHARED + "/objects/{key}.parquet"
+DETECTED_SHARD = SHARED + "/detected/{key}/shards/{shard}.parquet"
+DETECTED = SHARED + "/detected/{key}/objects.parquet"
 PARSES = SHARED + "/parses/{corpus}/{origin}/{language}/{model}/{shard}-of-{shards}.parquet"
 LABELS = SHARED + "/labels/{corpus}/{origin}/{language}/{property}/{variant}.parquet"
 

@@ -55,6 +55,7 @@ def _facts(plan: "Plan") -> dict[str, Any]:
         settings["Picture encoders"] = f"{', '.join(names)}; the examples are chosen by {plan.cells.leading_encoder}"
     sources = {
         **{entry.name: _credit(catalogue("objects").get(entry.name)) for entry in config.objects},
+        **{entry.name: f"Boxes found by the detector {entry.detector}." for entry in config.objects if entry.detector},
         **{entry.name: _credit(catalogue("corpora").get(entry.name)) for entry in config.corpora},
     }
     properties = [

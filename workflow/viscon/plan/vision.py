@@ -1,6 +1,5 @@
 """The encoders of a study, and the paths of its picture indexes and features."""
 
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from viscon.plan import paths
 from viscon.plan.catalogue import known_downloads
 from viscon.plan.config.classifier import EncoderEntry
 from viscon.plan.corpora import CorporaPlan
+from viscon.plan.models import hub_key
 from viscon.plan.study import Study
 from viscon.runtime.errors import UserError, unknown_name
 from viscon.runtime.locations import RESOURCES
@@ -37,8 +37,7 @@ class EncoderPlan:
     @property
     def hub_key(self) -> str | None:
         """The name of its fetched copy; None unless it comes from the Hub."""
-        model = self.source.get("hf") or self.source.get("timm")
-        return model and f"{re.sub(r'[^A-Za-z0-9_-]+', '-', model.partition('@')[0])}-{value_digest(self.source)}"
+        return hub_key(self.source) if self.source.get("hf") or self.source.get("timm") else None
 
 
 class VisionPlan:
@@ -115,7 +114,9 @@ class VisionPlan:
         return {self._keys[name]: encoder for name, encoder in self._encoders.items()}[key]
 
     def hub_source(self, hub_key: str) -> dict[str, str]:
-        return {encoder.hub_key: encoder.source for encoder in self._encoders.values()}[hub_key]
+        sources = {encoder.hub_key: encoder.source for encoder in self._encoders.values()}
+        sources |= {key: source for found in self._corpora.detectors.values() for key, source in found.hub.items()}
+        return sources[hub_key]
 
     def shard_size(self, key: str) -> float:
         return self.sources[key].size / self.sources[key].shards

@@ -41,7 +41,7 @@ def slope(x: Values, y: Values, strata: Codes, units: Codes) -> tuple[float, flo
     if residual_df < 1 or not x.any() or not y.any():
         return None
     estimate = (x @ y) / (x @ x)
-    error = max(np.sqrt(product_variance(x, y - estimate * x, units, residual_df)) / (x @ x), 1e-12)
+    error = max(float(np.sqrt(product_variance(x, y - estimate * x, units, residual_df)) / (x @ x)), 1e-12)
     student = stats.t(min(residual_df, units.max()))
     half = student.ppf(0.975) * error
     return float(estimate), float(estimate - half), float(estimate + half), float(2 * student.sf(abs(estimate) / error))

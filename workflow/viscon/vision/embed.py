@@ -41,7 +41,7 @@ def _embed_singly(encoder: Encoder, files: Sequence[IndexedFile], device: torch.
     def embed(file: IndexedFile) -> torch.Tensor:
         return encoder.vectors(encoder.pixels(open_indexed(*file))[None].to(device)).clone()
 
-    return torch.cat(list(_in_parallel(embed, files, threads, ahead=4 * threads)))
+    return torch.cat(list(in_parallel(embed, files, threads, ahead=4 * threads)))
 
 
 def _embed_in_batches(
@@ -50,7 +50,7 @@ def _embed_in_batches(
     """Threads decode while the device works in half precision. Vectors stay there until the end."""
 
     def batches(wanted: Sequence[IndexedFile]) -> Iterator[torch.Tensor]:
-        decoded = _in_parallel(lambda file: encoder.pixels(open_indexed(*file)), wanted, threads, ahead=2 * GPU_BATCH)
+        decoded = in_parallel(lambda file: encoder.pixels(open_indexed(*file)), wanted, threads, ahead=2 * GPU_BATCH)
         while pixels := list(islice(decoded, GPU_BATCH)):
             batch = torch.empty((len(pixels), *pixels[0].shape), dtype=torch.uint8, pin_memory=device.type == "cuda")
             yield torch.stack(pixels, out=batch).to(device, non_blocking=True)
@@ -64,7 +64,7 @@ def _embed_in_batches(
     return vectors
 
 
-def _in_parallel(
+def in_parallel(
     function: Callable[[IndexedFile], T], files: Sequence[IndexedFile], threads: int, ahead: int
 ) -> Iterator[T]:
     """The results in order, from threads that each keep torch to one core and run at most `ahead` files ahead."""

@@ -52,7 +52,7 @@ def _explained(repository: str) -> Iterator[None]:
         cause = str(error).partition("\n")[0]
         raise UserError(
             f"Cannot fetch https://huggingface.co/{repository} ({cause}). Check the name and the connection, or "
-            "download the weights elsewhere and give them as the encoder's `path`."
+            "download the weights elsewhere and give them as the encoder's `path`, or their folder as the `detector`."
         ) from error
 
 

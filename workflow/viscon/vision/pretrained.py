@@ -36,7 +36,7 @@ def _timm(folder: Path, device: torch.device) -> Encoder:
     if not files:
         raise UserError(f"{folder} holds neither model.safetensors nor pytorch_model.bin. Copy the whole model there.")
     load_backbone(model, read_checkpoint(files[0]), files[0])
-    _speed_up_linear_layers(model.to(device, memory_format=torch.channels_last))
+    speed_up_linear_layers(model.to(device, memory_format=torch.channels_last))
     data = timm.data.resolve_model_data_config(model)
     _, height, width = data["input_size"]
 
@@ -58,7 +58,7 @@ def _transformers(folder: Path, device: torch.device) -> Encoder:
     # A classifier's checkpoint has no pooler, and Transformers would make up a random one.
     has_pooler = not report["missing_keys"]
     has_class_token = any(name.endswith("cls_token") for name, _ in model.named_parameters())
-    _speed_up_linear_layers(model.eval().to(device))
+    speed_up_linear_layers(model.eval().to(device))
     forward = getattr(model, "get_image_features", model)  # the image tower of CLIP and its kin
 
     def pooled(pixels: torch.Tensor) -> torch.Tensor:
@@ -73,7 +73,7 @@ def _transformers(folder: Path, device: torch.device) -> Encoder:
     return Encoder(pooled, *_preprocessing(folder))
 
 
-def _speed_up_linear_layers(model: torch.nn.Module) -> None:
+def speed_up_linear_layers(model: torch.nn.Module) -> None:
     """They are nearly all of a transformer's time on a CPU."""
     for layer in model.modules():
         if type(layer) is torch.nn.Linear and layer.weight.is_cpu:

@@ -88,7 +88,7 @@ def lay_out(table: pl.DataFrame) -> list[Grid]:
     def text(row: Row) -> str:
         if row["effect"] is None:
             return ""
-        points = with_interval(*(100 * row[name] for name in _ESTIMATES[:3]), digits=1)
+        points = with_interval(100 * row["effect"], 100 * row["ci_low"], 100 * row["ci_high"], digits=1)
         return points + (" *" if row["p_adjusted"] < 0.05 else "")
 
     note = (

@@ -67,12 +67,28 @@ class PictureEntry(Settings):
 
 
 class BoxEntry(Settings):
-    name: Name = setting("`coco`, `flickr30k_entities`, or any other name together with `path` and `collection`.", ...)
+    name: Name = setting(
+        "`coco`, `flickr30k_entities`, or any other name with `path` and `collection`, or with `detector`.", ...
+    )
     path: OneOrMore | None = setting(
         "The file, its folder or its archive, or a list of them. Without it, the boxes are downloaded."
     )
     format: str | None = setting("`coco` (an instances file; the default for your own boxes) or `flickr30k_entities`.")
     collection: Name | None = setting("The collection of pictures that the boxes belong to.")
+    detector: str | None = setting(
+        "A Transformers model that finds the boxes in the pictures: its name on the Hugging Face Hub, such as "
+        "`facebook/detr-resnet-50`, or its folder, starting with `./` or `/`.",
+        min_length=1,
+    )
+    threshold: float | None = setting("The lowest score of a detector's box that counts. By default 0.9.", ge=0.1, lt=1)
+    sample: int | None = setting(
+        "The number of pictures, drawn at random, that a detector searches. By default all.", ge=1
+    )
+    shards: int | None = setting(
+        "The number of a detector's jobs. By default one per 250 pictures on a CPU, or per 8,000 on a GPU.",
+        ge=1,
+        le=1000,
+    )
 
 
 class Mirror(Settings):
