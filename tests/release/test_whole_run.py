@@ -22,6 +22,8 @@ TESTED_ELSEWHERE = {
     "fetch_hub_checkpoint": "vision/test_hub.py",
     "fetch_hub_model": "vision/test_hub.py",
     "fetch_stanza_model": "parse/test_stanza.py",
+    "detect_shard": "vision/test_detector.py",
+    "read_detected": "vision/test_detector.py",
     "read_scenes": "groups/test_grouping.py",
 }
 TABLES = sorted(path.name for path in RESULTS.glob("*.csv"))

@@ -20,6 +20,7 @@ FETCHED = {
     "corpora": [{"name": "demo"}, {"name": "multi30k"}, {"name": "coco", "path": "absent"}, VARIANTS],
     "images": [{"collection": "demo"}, {"collection": "flickr", "path": "pictures.zip"}],
     "encoders": ["imagenet", "imagenet_a1", {"name": "resnet18", "timm": "resnet18.a1_in1k"}],
+    "objects": [{"name": "found", "detector": "facebook/detr-resnet-50", "collection": "demo"}],
     "properties": ["verb"],
     "parser": "stanza",
     "device": "cpu",
@@ -33,7 +34,7 @@ def plans(tmp_path_factory):
     with zipfile.ZipFile(folder / "pictures.zip", "w") as archive:
         archive.write(next(folder.glob("pictures/*")), "1.png")
     printed = run_workflow(folder, "all", *OTHER_TARGETS, "snapshot", "rescan", *PLAN, *CONFIG)
-    printed += run_workflow(folder, "fetch", "results/table4.csv", *PLAN, config=FETCHED)
+    printed += run_workflow(folder, "fetch", "results/table4.csv", "results/figure4.csv", *PLAN, config=FETCHED)
     return folder, printed
 
 

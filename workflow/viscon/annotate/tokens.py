@@ -3,7 +3,7 @@
 Labels are mapped and known faults repaired here, not when parsing, so that an improvement never parses again.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,12 +17,14 @@ from viscon.runtime.errors import UserError
 __all__ = ["TOKENS", "read_trees", "universal_tokens"]
 
 
-def read_trees(paths: Iterable[Path]) -> Iterator[tuple[str, list[Token]]]:
+def read_trees(paths: Iterable[Path], only: Container[str] | None = None) -> Iterator[tuple[str, list[Token]]]:
     """Every caption's id and words, once. An empty caption has no words; any other has exactly one root."""
     last_parse, tokens = None, list[Token]()
     for path in paths:
         rows = TOKENS.read(path).select("caption_id", "parser", "language", "scheme", *WORD_COLUMNS)
         for caption_id, *parse in rows.iter_rows():
+            if only is not None and caption_id not in only:
+                continue
             if parse != last_parse:  # identical captions are stored side by side
                 last_parse, tokens = parse, universal_tokens(*parse)
             yield caption_id, list(tokens)

@@ -140,6 +140,11 @@ class AnnotationPlan:
         model = self._spacy_model(method, language)
         return Labeller(language, method, literal, lexicons, model, value_digest(identity), entry.scale)
 
+    def tree_reader(self, language: str) -> Labeller:
+        """How a dependency pattern reads the language's parses, for an analysis that must read them alike."""
+        method = Method("viscon.annotate.properties.dependency_pattern", parse=True)
+        return Labeller(language, method, False, {}, self._spacy_model(method, language), "")
+
     def _spacy_model(self, method: Method, language: str) -> str | None:
         if not method.parse or self._parsing.parser != "spacy":
             return None
