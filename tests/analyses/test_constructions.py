@@ -36,7 +36,7 @@ def test_a_pasted_definition_labels_the_captions_that_were_counted():
     ]
 
     def word(at):
-        head, deprel = (int(rng.integers(1, at)), str(rng.choice(relations))) if at > 1 else (0, "root")
+        head, deprel = (int(rng.integers(1, min(at, 3))), str(rng.choice(relations))) if at > 1 else (0, "root")
         return Token(at, "w", "w", str(rng.choice(tags)), "", str(rng.choice(features)), head, deprel)
 
     trees = [[word(at) for at in range(1, rng.integers(1, 9))] for _ in range(400)]

@@ -40,7 +40,7 @@ def predict(pictures: pl.DataFrame, features: npt.NDArray[np.float32], shares: V
     strata = codes(pictures.select(pl.concat_str("fold", "collection", separator="/")).to_series())
     unit, x, y = units(pictures), centred(features.astype(np.float64), strata), centred(shares, strata)
     if len(x) < x.shape[1]:  # a rotation, which changes no prediction
-        x = np.linalg.qr(x.T, mode="r").T
+        x = np.asarray(np.linalg.qr(x.T, mode="r")).T
     folds = [(pictures["fold"] == fold).to_numpy() for fold in range(FOLDS)]
     moments = [((part := x[fold]).T @ part, part.T @ y[fold]) for fold in folds]
     penalty = PENALTY * (x.var(axis=0).sum() or 1) * np.eye(x.shape[1])
