@@ -10,3 +10,7 @@ dependencies:
   - matplotlib-base=3.11.2
   - jinja2=3.1.6
   - font-ttf-noto-cjk=2.004
+  - pip=26.2.1
+  - pip:
+      - pi-heif==1.4.0 # HEIC
+      - pillow-avif-plugin==1.6.0 # the pillow of conda-forge lacks AVIF

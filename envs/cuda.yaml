@@ -17,3 +17,5 @@ dependencies:
       - transformers==5.17.0
       - stanza==1.11.1
       - opencc==1.4.2
+      - pi-heif==1.4.0 # HEIC
+      - pillow-avif-plugin==1.6.0 # the pillow of conda-forge lacks AVIF

@@ -12,3 +12,5 @@ dependencies:
   - pip=26.2.1
   - pip:
       - ijson==3.6.0 # conda-forge's build lacks the C parser
+      - pi-heif==1.4.0 # HEIC
+      - pillow-avif-plugin==1.6.0 # the pillow of conda-forge lacks AVIF

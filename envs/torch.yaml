@@ -12,3 +12,7 @@ dependencies:
   - numba=0.68.0
   - scikit-learn=1.9.1
   - scipy=1.17.1
+  - pip=26.2.1
+  - pip:
+      - pi-heif==1.4.0 # HEIC
+      - pillow-avif-plugin==1.6.0 # the pillow of conda-forge lacks AVIF

@@ -48,6 +48,8 @@ dependencies:
       - mypy==2.5.0
       - playwright==1.65.2
       - opencc==1.4.2
+      - pi-heif==1.4.0
+      - pillow-avif-plugin==1.6.0
       - pytest-xdist==3.9.0
       - recognizers-text-number==1.0.2a2
       - recognizers-text==1.0.2a2
