@@ -298,3 +298,15 @@ def write_miniatures(folder, xm3600=False):
         "images": [{"collection": name, "path": path} for name, path in pictures.items()],
         "objects": [{"name": "flickr30k_entities", "path": place("annotations.zip", "flickr30k_entities")}],
     }
+
+
+def workbook(*rows, change=None):
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    if change:
+        change(book.active)
+    book.save(stream)
+    return stream.getvalue()
+
+

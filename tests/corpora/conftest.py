@@ -5,9 +5,10 @@ from zlib import crc32
 
 import pytest
 
-from viscon.corpora.read import read_captions
+from viscon.corpora.read import read_captions, read_corpus
 from viscon.corpora.records import Options
 from viscon.plan.catalogue import known_format
+from viscon.plan.paths import CORPUS_PARTS
 
 
 @pytest.fixture(scope="module")
@@ -22,6 +23,21 @@ def read(tmp_path_factory):
         )
 
     return read
+
+
+@pytest.fixture
+def stored(tmp_path):
+    """Write an English table and run its reading step. Gives the stored parts."""
+
+    def stored(content, corpus="mine", **options):
+        source = tmp_path / f"{corpus}.csv"
+        source.write_bytes(content.encode() if isinstance(content, str) else content)
+        out = {part: tmp_path / f"{corpus}-{part}.parquet" for part in CORPUS_PARTS}
+        layout = vars(known_format("captions", "table", corpus))
+        read_corpus([source], out, corpus, "mine", layout, {"languages": ["en"], **options})
+        return out
+
+    return stored
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -12,6 +12,7 @@ from viscon.domain.ids import image_id, is_picture_name
 from viscon.io import input_file
 from viscon.io.schemas import CAPTIONS, DROPPED, EDGES, FRAME, OBJECTS
 from viscon.plan.catalogue import catalogue
+from viscon.plan.paths import CORPUS_PARTS
 from viscon.plan.plan import Plan
 from viscon.runtime.errors import UserError
 
@@ -40,9 +41,9 @@ def run(tmp_path):
         plan = Plan({"corpora": [{"name": name, "path": paths, **spec}]}).corpora
         assert not plan.sources.absent
         (corpus,) = plan.corpora
-        outputs = [tmp_path / f"{kind}.parquet" for kind in ("original", "translated", "dropped")]
-        read_corpus([tmp_path / source for source in corpus.sources], *outputs, **corpus.settings())
-        return CAPTIONS.read(outputs[0]), CAPTIONS.read(outputs[1]), DROPPED.read(outputs[2])
+        out = {part: tmp_path / f"{part}.parquet" for part in CORPUS_PARTS}
+        read_corpus([tmp_path / source for source in corpus.sources], out, **corpus.settings())
+        return CAPTIONS.read(out["original"]), CAPTIONS.read(out["translated"]), DROPPED.read(out["dropped"])
 
     return run
 

@@ -9,7 +9,7 @@ import openpyxl
 import polars as pl
 import pytest
 
-from miniatures import pack
+from miniatures import pack, workbook
 from viscon.runtime.errors import UserError
 
 HEADER = ("image_id", "language", "caption")
@@ -28,16 +28,6 @@ HEAD = "image_id,language,caption\n"
 def delimited(rows=ROWS, header=HEADER, delimiter=",", end="\n", **dialect):
     stream = io.StringIO()
     csv.writer(stream, delimiter=delimiter, lineterminator=end, **dialect).writerows([header, *rows])
-    return stream.getvalue()
-
-
-def workbook(*rows, change=None):
-    book, stream = openpyxl.Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
-    if change:
-        change(book.active)
-    book.save(stream)
     return stream.getvalue()
 
 
@@ -127,7 +117,7 @@ REFUSED = {
     "backslash escapes": (HEAD + '1,en,"A \\"dog\\" here"\n', "line 2.*`quoted"),
     "swallowed row": (HEAD.replace(",", "\t") + '1\ten\t"A dog\n2\ten\tA nail of 5"\n', "line 2.*`quoted"),
     "scientific": (HEAD + "1.00027E+09,en,A dog\n", "line 2.*lost digits"),
-    "two folders": (HEAD + "cats/1.jpg,en,A cat\ndogs/1.jpg,en,A dog\n", "line 3.*dogs/1.jpg.*cats/1.jpg"),
+    "which folder": (HEAD + "cats/1.jpg,en,A\ndogs/1.jpg,en,B\n1.jpg,en,C\n", "line 4.*cats/1.jpg or dogs/1.jpg"),
     "two extensions": (HEAD + "1.jpg,en,A cat\n1.png,en,A dog\n", "line 3.*1.png.*1.jpg"),
     "too long": (HEAD + "1,en," + "a" * 10_001, "line 2.*limit is 10,000"),
     "origin": ("image,language,caption,origin\n1,en,A dog,Peru\n", "line 2.*original or translated"),

@@ -14,7 +14,8 @@ from viscon.classify.refits import Refitter
 from viscon.classify.sampling import draw_sample, fold_of
 from viscon.classify.subsamples import exchangeable
 from viscon.corpora.columns import find_columns
-from viscon.corpora.scenes import read_scenes
+from viscon.corpora.read import read_tables
+from viscon.corpora.records import Options
 from viscon.domain.folds import with_groups
 from viscon.groups.grouping import group_pictures
 from viscon.groups.steps import find_near_copies, write_groups
@@ -172,11 +173,9 @@ def test_a_network_holds_out_whole_groups():
 
 def scenes_in(tmp_path, text, columns):
     (tmp_path / "t.csv").write_text(text)
-    options = {"languages": ["en"], "columns": columns}
-    read_scenes(
-        [tmp_path / "t.csv"], tmp_path / "out", "mine", "c", vars(known_format("captions", "table", "c")), options
-    )
-    return SCENES.read(tmp_path / "out").drop("collection").rows()
+    options = Options("c", ["en"], columns=columns)
+    tables = read_tables("mine", known_format("captions", "table", "c"), [tmp_path / "t.csv"], options)
+    return tables.scenes.drop("collection").rows()
 
 
 def test_a_table_names_scenes_only_in_the_column_that_the_config_names(tmp_path):

@@ -4,6 +4,7 @@ from viscon.domain.cell import Cell
 rule sample_captions:
     input:
         corpora=lambda w: [corpus.captions(w.origin) for corpus in plan.corpora.corpora],
+        columns=lambda w: [corpus.columns for corpus in plan.corpora.corpora if len(plan.corpora.corpora) > 1],
     output:
         out=plan.paths.captions("{origin}"),
         dropped=plan.paths.repeats("{origin}"),
@@ -16,7 +17,26 @@ rule sample_captions:
     resources:
         **plan.needs(mem_mb=plan.cells.tabular_mem_mb),
     params:
-        **step("viscon.classify.pooling:pool_captions"),
+        **step("viscon.classify.pooling:pool_captions", {"compares_groups": plan.corpora.compares_groups}),
+    shell:
+        RUN_STEP
+
+
+rule sample_columns:
+    input:
+        corpora=[corpus.columns for corpus in plan.corpora.corpora],
+        repeats=[plan.paths.repeats(origin) for origin in ("original", "translated")],
+    output:
+        out=plan.paths.columns,
+    log:
+        plan.paths.log("sample_columns", plan.paths.columns),
+    localrule: True
+    conda:
+        conda_env("tables")
+    resources:
+        **plan.needs(mem_mb=plan.cells.tabular_mem_mb),
+    params:
+        **step("viscon.classify.pooling:pool_columns"),
     shell:
         RUN_STEP
 

@@ -42,9 +42,7 @@ rule read_corpus:
         picture_names=lambda w: plan.corpora.corpus(w.key).picture_names,
         after_takeover=paths.TAKEN_OVER,
     output:
-        original=paths.corpus_part("original"),
-        translated=paths.corpus_part("translated"),
-        dropped=paths.corpus_part("dropped"),
+        **named(out={part: paths.corpus_part(part) for part in paths.CORPUS_PARTS}),
     log:
         plan.paths.log("read_corpus", paths.corpus_part("original")),
     benchmark:
@@ -56,28 +54,6 @@ rule read_corpus:
     params:
         **step(
             "viscon.corpora.read:read_corpus",
-            lambda w: plan.corpora.corpus(w.key).settings(),
-            depends=lambda w: plan.corpora.corpus(w.key).code,
-        ),
-    shell:
-        RUN_STEP
-
-
-rule read_scenes:
-    input:
-        sources=lambda w: plan.corpora.corpus(w.key).sources,
-        picture_names=lambda w: plan.corpora.corpus(w.key).picture_names,
-    output:
-        out=paths.corpus_part("scenes"),
-    log:
-        plan.paths.log("read_scenes", paths.corpus_part("scenes")),
-    conda:
-        conda_env("tables")
-    resources:
-        **plan.needs(mem_mb=lambda w: 500 + plan.corpora.corpus(w.key).size / 400, minutes=10),
-    params:
-        **step(
-            "viscon.corpora.scenes:read_scenes",
             lambda w: plan.corpora.corpus(w.key).settings(),
             depends=lambda w: plan.corpora.corpus(w.key).code,
         ),

@@ -1,20 +1,35 @@
 """Steps that pool a study's corpora: their captions, and P(image)."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
 
 from viscon.classify.shares import image_shares
 from viscon.io.labels import scale_of, scan_labels
-from viscon.io.schemas import CAPTIONS, DROPPED, MEANS, PICTURE, SHARES
+from viscon.io.schemas import CAPTIONS, COLUMNS, DROPPED, MEANS, PICTURE, SHARES
 
 
-def pool_captions(corpora: list[Path], out: Path, dropped: Path) -> None:
-    """Join the corpora. A caption that an earlier corpus has for the same picture counts once."""
+def pool_captions(
+    corpora: list[Path], out: Path, dropped: Path, columns: Sequence[Path] = (), compares_groups: bool = False
+) -> None:
+    """Join the corpora. A caption that an earlier corpus has for the same picture counts once.
+
+    Not so where groups or participants are compared: there, like wording is a finding.
+    """
     captions = CAPTIONS.read(corpora)
-    repeated = _repeats_across_corpora(captions)
+    keep_all = compares_groups or any(
+        COLUMNS.scan(path).select("participant").count().collect().item() for path in columns
+    )
+    repeated = pl.repeat(False, len(captions), eager=True) if keep_all else _repeats_across_corpora(captions)
     DROPPED.write(captions.filter(repeated).with_columns(reason=pl.lit("repeats a caption of another corpus")), dropped)
     CAPTIONS.write(captions.filter(~repeated), out)
+
+
+def pool_columns(corpora: list[Path], repeats: list[Path], out: Path) -> None:
+    """The COLUMNS of the pooled captions of both origins. A column that a table lacks is null for its captions."""
+    columns = pl.concat([COLUMNS.read(path) for path in corpora], how="diagonal")
+    COLUMNS.write(columns.join(DROPPED.read(repeats), on="caption_id", how="anti", maintain_order="left"), out)
 
 
 def _repeats_across_corpora(captions: pl.DataFrame) -> pl.Series:

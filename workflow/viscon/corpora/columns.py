@@ -1,13 +1,18 @@
 """Finds the columns of a table from the names in its header."""
 
 import re
-import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from viscon.domain.headers import plain
 from viscon.domain.language_codes import listed_code
+from viscon.io.table_parts import positional_header
 from viscon.runtime.errors import UserError
 
+_PARTICIPANT_NAMES = """
+participant participantid participantnumber participantno participantcode subjectid subjectnr subjectnumber subj subjid
+prolificpid prolificid workerid annotatorid speakerid versuchsperson proefpersoon
+""".split()  # noqa: SIM905
 # Names without case, spaces and punctuation, in tiers: a name of an earlier tier wins.
 _NAMES = {
     "image_id": [
@@ -16,11 +21,15 @@ _NAMES = {
         "picturename photoname dateiname 文件名 ファイル名",
         "image img picture photo file path images bild datei foto 图片 图像 画像",
         "id",
+        "stimulus",
+        "imageurl imgurl url",
     ],
     "language": ["language", "lang languagecode langcode lng locale sprache 语言 言語"],
     "origin": ["origin"],
     "source_caption": ["sourcecaption", "sourcetext translatedfrom"],
     "scene": [],  # only when the config names it
+    # Not `subject`, which to a linguist may be the sentence's.
+    "participant": _PARTICIPANT_NAMES,
 }
 _CAPTION_NAMES = [
     "captions|caption",
@@ -40,82 +49,133 @@ class Columns:
     origin: int | None
     source_caption: int | None
     scene: int | None
+    participant: int | None
+    answers: dict[int, list[str]]  # for captions that are keys of an object in the cell
 
     @property
     def used(self) -> set[int]:
-        single = (self.image_id, self.language, self.origin, self.source_caption, self.scene)
+        single = (self.image_id, self.language, self.origin, self.source_caption, self.scene, self.participant)
         return {position for position in single if position is not None} | self.captions.keys()
 
 
-Chosen = Mapping[str, str | list[str]]  # the config's `columns`
+Chosen = Mapping[str, str | int | list[str | int]]  # the config's `columns`
+_Named = Mapping[str, list[str]]
+
+
+def is_positional(chosen: Chosen) -> bool:
+    return any(isinstance(name, int) for wanted in chosen.values() for name in _listed(wanted))
+
+
+def is_participant(name: str) -> bool:
+    return plain(name).replace("_", "") in _PARTICIPANT_NAMES
 
 
 def is_header(cells: Sequence[str], chosen: Chosen) -> bool:
-    names = [_plain(cell) for cell in cells]
-    return bool(_positions(names, "image_id", chosen) and _caption_positions(names, chosen))
+    names, (named, _) = _names(cells, chosen), _named(cells, chosen)
+    return bool(_positions(names, "image_id", named) and _caption_positions(cells, names, named))
 
 
-def find_columns(cells: Sequence[str], chosen: Chosen, place: str) -> Columns:
-    names = [_plain(cell) for cell in cells]
+def find_columns(cells: Sequence[str], columns: Chosen, place: str) -> Columns:
+    names, (chosen, answers) = _names(cells, columns), _named(cells, columns)
     for role, wanted in chosen.items():
-        for name in _listed(wanted):
-            if _plain(name) not in names:
+        for name in wanted:
+            if plain(name) not in names:
                 raise UserError(f"{place}: the header has no column '{name}'. Correct `columns.{role}`.")
     single: dict[str, int | None] = {}
     for role in _NAMES:
         positions = _positions(names, role, chosen)
-        if len(positions) > 1:
+        if len(positions) > 1 and (role != "participant" or role in chosen):
             rivals = " and ".join(repr(cells[position].strip()) for position in positions)
             raise UserError(f"{place}: {rivals} may each be the {role}. Rename one, or choose with `columns.{role}`.")
         single[role] = positions[0] if positions else None
-    captions = _caption_positions(names, chosen)
+    captions = _caption_positions(cells, names, chosen)
     kinds = {_caption_kind(names[position]) for position in captions}
     if len(kinds) > 1 and "caption" not in chosen:
         rivals = " and ".join(repr(cells[position].strip()) for position in captions)
         raise UserError(f"{place}: {rivals} may each be the caption. Choose one or several with `columns.caption`.")
     picture = single.pop("image_id")
     assert picture is not None
-    return Columns(image_id=picture, captions=captions, **single)
+    keys = {position: answers[names[position]] for position in captions if names[position] in answers}
+    return Columns(image_id=picture, captions=captions, answers=keys, **single)
 
 
-def _plain(name: str) -> str:
-    """Lower case, with _ between words. A remark in brackets at the end is a further word."""
-    name = unicodedata.normalize("NFKC", name[:200])
-    return "_".join(re.findall(r"[^\W_]+", name.casefold())) if "," not in name or len(name) < 60 else ""
+def _names(cells: Sequence[str], chosen: Chosen) -> list[str]:
+    """A long text with a comma is a line that was split at the wrong mark, unless the config names it."""
+    given = {plain(str(name)) for wanted in chosen.values() for name in _listed(wanted)}
+    return [plain(cell) if "," not in cell or len(cell) < 60 or plain(cell) in given else "" for cell in cells]
 
 
-def _listed(names: str | list[str]) -> list[str]:
-    return [names] if isinstance(names, str) else names
+def _listed(names: str | int | list[str | int]) -> list[str | int]:
+    return names if isinstance(names, list) else [names]
 
 
-def _free(names: list[str], role: str, chosen: Chosen) -> list[tuple[int, str]]:
+def _named(cells: Sequence[str], chosen: Chosen) -> tuple[_Named, dict[str, list[str]]]:
+    """The config's columns by name, and for each the keys that it was given with, as response.Q0 is."""
+    named = {
+        role: [name if isinstance(name, str) else positional_header(name)[-1] for name in _listed(wanted)]
+        for role, wanted in chosen.items()
+    }
+    answers: dict[str, list[str]] = {}
+    present = set(map(plain, cells))
+    for at, name in enumerate(named.get("caption", [])):
+        column, _, key = name.rpartition(".")
+        if column and key and plain(name) not in present and plain(column) in present:
+            named["caption"][at] = column
+            answers.setdefault(plain(column), []).append(key)
+    return named, answers
+
+
+def _free(names: list[str], role: str, chosen: _Named) -> list[tuple[int, str]]:
     """The named columns that the config does not give to another role."""
-    taken = {_plain(name) for other, wanted in chosen.items() if other != role for name in _listed(wanted)}
+    taken = {plain(name) for other, wanted in chosen.items() if other != role for name in wanted}
     return [(position, name) for position, name in enumerate(names) if name and name not in taken]
 
 
-def _positions(names: list[str], role: str, chosen: Chosen) -> list[int]:
+def _positions(names: list[str], role: str, chosen: _Named) -> list[int]:
     if role in chosen:
-        wanted = [_plain(name) for name in _listed(chosen[role])]
+        wanted = list(map(plain, chosen[role]))
         return [position for position, name in enumerate(names) if name and name in wanted]
     free = _free(names, role, chosen)
     tiers = ([position for position, name in free if name.replace("_", "") in tier.split()] for tier in _NAMES[role])
     return next(filter(None, tiers), [])
 
 
-def _caption_positions(names: list[str], chosen: Chosen) -> dict[int, str | None]:
+def _caption_positions(cells: Sequence[str], names: list[str], chosen: _Named) -> dict[int, str | None]:
     if "caption" in chosen:
-        return {position: _named_language(names[position]) for position in _positions(names, "caption", chosen)}
+        found = {position: names[position] for position in _positions(names, "caption", chosen)}
+        return {
+            at: _named_language(name) if _is_tagged(cells[at], found.values()) else None for at, name in found.items()
+        }
     free = _free(names, "caption", chosen)
     tiers = [*_CAPTION_NAMES, "comment"] if "comment_number" in names else _CAPTION_NAMES  # Kaggle's Flickr30k
     for tier in tiers:
         found = {position: name for position, name in free if re.fullmatch(tier, _caption_kind(name))}
         languages = {position: _named_language(name) for position, name in found.items()}
         # Beside a plain caption column, caption_en is a gloss.
-        plain = {position: None for position, language in languages.items() if language is None}
+        untagged = {position: None for position, language in languages.items() if language is None}
         if found:
-            return dict(plain or languages)
+            return dict(untagged or languages)
     return {}
+
+
+def _is_tagged(header: str, siblings: Iterable[str]) -> bool:
+    """Whether a language code in a header is meant as one, and is not a word of a question, as Dutch `de` may be."""
+    name = plain(header)
+    kind, words = _caption_kind(name), _words(name)
+    if any(re.fullmatch(tier, kind) for tier in ["", *_CAPTION_NAMES]):
+        return True
+    if any(_caption_kind(other) == kind and _named_language(other) != _named_language(name) for other in siblings):
+        return True
+    tags = [word for word in words if _named_language(word)]
+    if len(tags) != 1:
+        return False
+    tag = tags[0]
+    if re.search(rf"[(\[]{re.escape(tag)}[)\]]", header.casefold()):
+        return True
+    if len(tag) > 3 or not tag.isascii():  # a language's name
+        return tag == words[-1] or (tag == words[0] and len(words) <= 3)
+    is_phrase = (" " in header.strip() and tag.upper() not in header) or words[-2:] == ["describe", "it"]
+    return tag in (words[0], words[-1]) and len(words) <= 3 and not is_phrase
 
 
 def _words(name: str) -> list[str]:

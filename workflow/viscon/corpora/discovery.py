@@ -10,10 +10,12 @@ from viscon.corpora.formats import MAIN, Format
 from viscon.domain.ids import is_picture_name
 from viscon.io import limits
 from viscon.io.archives import is_archive, open_archive
+from viscon.io.fingerprints import listing
 from viscon.io.input_file import InputFile, reading
 from viscon.runtime.errors import UserError
 
 Files = dict[str, list[InputFile]]  # by role
+BESIDE = "beside"  # the role of the text files that stand for a table
 
 _SEARCH_DEPTH = 4  # folders below a corpus's path
 _PICTURES_SEEN = 200  # a folder with so many is a picture folder
@@ -51,6 +53,14 @@ def list_folder(folder: Path, format: Format, depth: int) -> list[str]:
     return sorted(files)
 
 
+def texts_beside_pictures(folder: str) -> list[str]:
+    """The files named like a.txt or a.jpg.txt that lie beside a picture a.jpg."""
+    names = [file.name for file in listing(folder)]
+    pictures = set(filter(is_picture_name, names))
+    pictures |= {name.rpartition(".")[0] for name in pictures}
+    return [str(Path(folder, name)) for name in names if name.lower().endswith(".txt") and name[:-4] in pictures]
+
+
 @contextmanager
 def open_files(sources: Sequence[Path], folders: Sequence[str], format: Format) -> Iterator[Files]:
     """A file that is named outright is read whatever its name. Archives and folders are searched."""
@@ -62,7 +72,7 @@ def open_files(sources: Sequence[Path], folders: Sequence[str], format: Format) 
                 found |= {f"{source}/{entry.path}": entry for entry in entries if not entry.is_link}
             else:
                 named.append(InputFile.at(source))
-        for folder in folders:
+        for folder in [] if format.is_table else folders:
             loose = (
                 InputFile.at(Path(path)) for paths in search_folder(Path(folder), format).values() for path in paths
             )
@@ -72,7 +82,9 @@ def open_files(sources: Sequence[Path], folders: Sequence[str], format: Format) 
             raise UserError(f"Both {tables[0].label} and {tables[1].label} may be the table. Unpack it and name one.")
         for file in named:
             files[format.role(file.path)].append(file)
-        if not files[MAIN]:
+        if format.is_table and folders:
+            files[BESIDE] = [InputFile.at(Path(path)) for each in folders for path in texts_beside_pictures(each)]
+        elif not files[MAIN]:
             raise UserError(f"{', '.join(map(str, [*sources, *folders]))}: {format.names} is not there. Check `path`.")
         yield files if format.is_table else {role: _without_copies(each) for role, each in files.items()}
 

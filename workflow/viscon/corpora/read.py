@@ -4,29 +4,39 @@ import hashlib
 import importlib
 import json
 import logging
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from viscon.corpora.discovery import open_files
 from viscon.corpora.formats import Format
-from viscon.corpora.records import ORIGINAL, TRANSLATED, Box, Options, RawCaption
-from viscon.domain.cleaning import CONTROL, HALF_CHARACTER, clean
-from viscon.domain.ids import image_id
-from viscon.io import limits
-from viscon.io.schemas import CAPTIONS, DROPPED, OBJECTS
+from viscon.corpora.picture_ids import picture_id, picture_ids
+from viscon.corpora.records import ORIGINAL, TRANSLATED, Box, Heading, Options, RawCaption, TableRow
+from viscon.corpora.rows import KeptRows
+from viscon.domain.cleaning import clean
+from viscon.io.schemas import CAPTIONS, COLUMNS, DROPPED, OBJECTS, ROWS, SCENES
 from viscon.runtime.errors import UserError
+
+_BATCH = 50_000
+
+
+class CorpusTables(NamedTuple):
+    """Each has the schema of its name."""
+
+    captions: pl.DataFrame
+    dropped: pl.DataFrame
+    columns: pl.DataFrame
+    rows: pl.DataFrame
+    scenes: pl.DataFrame
+    headings: list[Heading]
 
 
 def read_corpus(
     sources: Sequence[Path],
-    original: Path,
-    translated: Path,
-    dropped: Path,
+    out: Mapping[str, Path],
     corpus: str,
     collection: str,
     format: Mapping[str, Any],
@@ -37,26 +47,53 @@ def read_corpus(
 ) -> None:
     names = [name for listing in picture_names for name in json.loads(listing.read_bytes())]
     settings = Options(collection, picture_names=names, **options)
-    kept, left_out = read_captions(corpus, Format(**format), sources, settings, folders)
-    for origin, path in ((ORIGINAL, original), (TRANSLATED, translated)):
-        CAPTIONS.write(kept.filter(pl.col("origin") == origin), path)
-    DROPPED.write(left_out, dropped)
-    for origin, language, count in kept.group_by("origin", "language").len().sort(pl.all()).rows():
+    tables = read_tables(corpus, Format(**format), sources, settings, folders)
+    for origin in (ORIGINAL, TRANSLATED):
+        CAPTIONS.write(tables.captions.filter(pl.col("origin") == origin), out[origin])
+    for table in (DROPPED, COLUMNS, ROWS, SCENES):
+        table.write(getattr(tables, table.name), out[table.name])
+    for origin, language, count in tables.captions.group_by("origin", "language").len().sort(pl.all()).rows():
         logging.info("%d %s captions in %s", count, origin, language)
-    for reason, count in left_out["reason"].value_counts(sort=True).rows():
+    for reason, count in tables.dropped["reason"].value_counts(sort=True).rows():
         logging.info("%d dropped: %s", count, reason)
+
+
+def read_tables(
+    corpus: str, layout: Format, sources: Sequence[Path], options: Options, folders: Sequence[str] = ()
+) -> CorpusTables:
+    """All that is stored of a corpus. Its captions and those dropped do not depend on the order of its lines."""
+    captions, row_of, kept_rows = list[RawCaption](), list[int](), KeptRows()
+    with open_files(sources, folders, layout) as files:
+        logging.info("reading %s", ", ".join([file.label for role in files.values() for file in role][:30]))
+        for item in reader_of(layout)(files, options):
+            found = item.captions if isinstance(item, TableRow) else [item]
+            captions += found
+            row_of += [kept_rows.count] * len(found)
+            if isinstance(item, TableRow):
+                kept_rows.add(item)
+    ids = picture_ids(captions, options, layout.is_table)
+    every = pl.concat(
+        [_tabulate(corpus, captions[at : at + _BATCH], ids, options) for at in range(0, len(captions) + 1, _BATCH)]
+    )
+    scenes = _scenes(corpus, captions, ids, options)
+    del captions
+    copy = pl.int_range(1, pl.len() + 1).over("caption_id")
+    numbered = pl.when(copy > 1).then(pl.format("{}-{}", "caption_id", copy)).otherwise("caption_id")
+    every = every.with_columns(caption_id=numbered, row=pl.Series(row_of, dtype=pl.UInt32))
+    links, every = every.select("caption_id", "row", "slot"), every.sort("caption_id")
+    kept = every.filter(pl.col("reason").is_null()).select(*CAPTIONS.columns)
+    if kept.is_empty():
+        keys = "`path`, `format` and `where`" if options.where else "`path` and `format`"
+        raise UserError(f"{', '.join(map(str, [*sources, *folders]))} holds no caption. Check {keys}.")
+    dropped = every.drop_nulls("reason").select(*DROPPED.columns)
+    return CorpusTables(kept, dropped, *kept_rows.tables(kept, links), scenes, kept_rows.headings)
 
 
 def read_captions(
     corpus: str, layout: Format, sources: Sequence[Path], options: Options, folders: Sequence[str] = ()
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The CAPTIONS and the DROPPED rows of a corpus. Neither depends on the order of its lines."""
-    with open_files(sources, folders, layout) as files:
-        logging.info("reading %s", ", ".join([file.label for role in files.values() for file in role][:30]))
-        kept, dropped = _tabulate(corpus, reader_of(layout)(files, options), options)
-    if kept.is_empty():
-        raise UserError(f"{', '.join(map(str, [*sources, *folders]))} holds no caption. Check `path` and `format`.")
-    return kept.sort("caption_id"), dropped.sort("caption_id")
+    """The CAPTIONS and the DROPPED rows alone."""
+    return read_tables(corpus, layout, sources, options, folders)[:2]
 
 
 def read_objects(
@@ -69,7 +106,7 @@ def read_objects(
 ) -> None:
     layout = Format(**format)
     place = ", ".join(map(str, [*sources, *folders]))
-    picture, name = cache(partial(_picture_id, collection, place=place)), cache(partial(clean, place=place))
+    picture, name = cache(partial(picture_id, collection, place=place)), cache(partial(clean, place=place))
     with open_files(sources, folders, layout) as files:
         boxes = reader_of(layout)(files, Options(collection))
         frame = OBJECTS.frame(
@@ -86,36 +123,37 @@ def _place(box: Box) -> list[float | None]:
     return [*(box.edges or (None,) * 4), *(box.frame or (None,) * 2)]
 
 
-def _picture_id(collection: str, name: str, place: str) -> str:
-    picture = image_id(collection, name)
-    if not 0 < len(picture) <= limits.ID_CHARACTERS or CONTROL.search(picture) or HALF_CHARACTER.search(picture):
-        raise UserError(f"{place}: {name[:60]!r} cannot be a picture's name. Correct it.")
-    return picture
-
-
 def reader_of(layout: Format) -> Any:
     return importlib.import_module(layout.module).read
 
 
-def _tabulate(corpus: str, captions: Iterable[RawCaption], options: Options) -> tuple[pl.DataFrame, pl.DataFrame]:
-    collection = options.collection
-    ids: dict[str, str] = {}
-    kept, dropped = [], []
-    seen: Counter[str] = Counter()
+def _tabulate(corpus: str, captions: Iterable[RawCaption], ids: Mapping[str, str], options: Options) -> pl.DataFrame:
+    rows = []
     for caption in captions:
-        if caption.picture not in ids:
-            ids[caption.picture] = _picture_id(collection, caption.picture, caption.place)
         picture, text = ids[caption.picture], clean(caption.text, caption.place)
         language = caption.language or options.languages[0]
         # Made from the text, so that it outlives a change of order or of file format.
         digest = hashlib.blake2b(text.encode(), digest_size=4).hexdigest()
         caption_id = f"{corpus}/{picture}/{language}{'' if caption.origin == ORIGINAL else '-translated'}/{digest}"
-        seen[caption_id] += 1
-        if seen[caption_id] > 1:
-            caption_id += f"-{seen[caption_id]}"
-        if caption.problem or not text:
-            dropped.append((corpus, collection, picture, caption_id, caption.problem or "empty caption"))
-        else:
-            source = clean(caption.source or "", caption.place) or None
-            kept.append((caption_id, corpus, collection, picture, language, text, caption.origin, source))
-    return CAPTIONS.frame(kept), DROPPED.frame(dropped)
+        reason = caption.problem or (None if text else "empty caption")
+        source = clean(caption.source, caption.place) or None if caption.source and not reason else None
+        described = (caption_id, corpus, options.collection, picture, language, text, caption.origin, source)
+        rows.append((*described, reason, caption.slot))
+    return pl.DataFrame(rows, {**CAPTIONS.columns, "reason": pl.String, "slot": pl.String}, orient="row")
+
+
+def _scenes(corpus: str, captions: Iterable[RawCaption], ids: Mapping[str, str], options: Options) -> pl.DataFrame:
+    """It is enough that one of a picture's rows names its scene."""
+    if "scene" not in options.columns:
+        return SCENES.frame()
+    scenes: dict[str, str] = {}
+    for caption in captions:
+        picture, scene = ids[caption.picture], clean(caption.scene, caption.place)
+        if scene and scenes.setdefault(picture, scene) != scene:
+            raise UserError(
+                f"{caption.place}: the picture '{picture}' is in the scene '{scene[:60]}', but in an earlier row "
+                f"in '{scenes[picture][:60]}'. Correct one of them, or `columns.scene` of the corpus '{corpus}'."
+            )
+    if not scenes:
+        raise UserError(f"The corpus '{corpus}': the column of `columns.scene` is empty. Fill it in, or unset the key.")
+    return SCENES.frame((options.collection, *pair) for pair in sorted(scenes.items()))

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from viscon.corpora.columns import Chosen, Columns
+
 ORIGINAL = "original"
 TRANSLATED = "translated"
 _MOST_PIXELS = 1e9
@@ -17,7 +19,8 @@ class Options:
     languages: Sequence[str] = ()  # empty where the file must say
     own_languages: Mapping[str, str] = field(default_factory=dict)  # lower-case spelling to code
     encoding: str | None = None
-    columns: Mapping[str, str | list[str]] = field(default_factory=dict)
+    columns: Chosen = field(default_factory=dict)
+    where: Mapping[str, Any] = field(default_factory=dict)
     delimiter: str | None = None
     quoted: bool | None = None
     sheet: str | None = None
@@ -36,6 +39,25 @@ class RawCaption(NamedTuple):
     source: str | None = None
     problem: str | None = None  # why it is to be dropped
     scene: str = ""
+    slot: str = ""  # of a table: its column, with its number if the cell has several
+
+
+class Heading(NamedTuple):
+    """The header of one file of a table corpus, and what was found in it."""
+
+    file: str
+    header: list[str]
+    columns: Columns
+
+
+class TableRow(NamedTuple):
+    """What a reader of tables yields in place of captions."""
+
+    heading: Heading
+    number: int
+    cells: list[str]
+    captions: list[RawCaption]
+    left_out: str | None = None
 
 
 class Box(NamedTuple):

@@ -1,13 +1,27 @@
 """The one canonical id of a picture, from a file's name or from a corpus's reference to it."""
 
+import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from viscon.runtime.errors import UserError
 
-PICTURE_SUFFIXES = (".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif")
+_OFTEN_CONVERTED = (".heic", ".heif", ".avif")
+PICTURE_SUFFIXES = (
+    ".jpg",
+    ".jpeg",
+    ".jpe",
+    ".jfif",
+    ".png",
+    ".webp",
+    ".tif",
+    ".tiff",
+    ".bmp",
+    ".gif",
+    *_OFTEN_CONVERTED,
+)
 
 # Collections whose releases name one picture in several ways. The group is the id.
 _RELEASE_NAMES = {
@@ -41,30 +55,85 @@ def has_release_names(collection: str) -> bool:
     return collection in _RELEASE_NAMES
 
 
+def file_ids(collection: str, paths: Iterable[str]) -> dict[str, str]:
+    """The id of each file. Files that share a name keep the folders in which they differ, as cond_a/01 does.
+
+    A HEIC or AVIF file gives way to its converted copy: it has no id in the same folder, and a longer one in another.
+    """
+    by_name: dict[str, list[str]] = defaultdict(list)
+    for path in paths:
+        by_name[image_id(collection, path)].append(path)
+    ids = {}
+    for name, files in by_name.items():
+        usual = [path for path in files if not path.lower().endswith(_OFTEN_CONVERTED)] or files
+        if len(files) == 1 or has_release_names(collection):
+            ids |= dict.fromkeys(usual, name)
+            continue
+        places = {folders_of(path) for path in usual}
+        files = [path for path in files if path in usual or folders_of(path) not in places]
+        shared = len(os.path.commonprefix([folders_of(path) for path in files]))  # noqa: RUF071
+        longer = {path: "/".join([*folders_of(path)[shared:], name]) for path in files}
+        ids |= longer | ({usual[0]: name} if len(usual) == 1 and name not in longer.values() else {})
+    return ids
+
+
+def folders_of(path: str) -> tuple[str, ...]:
+    parts = unicodedata.normalize("NFC", path).replace("\\", "/").split("/")[:-1]
+    return tuple(part.strip() for part in parts if part not in ("", "."))
+
+
+def name_alike(one: str, other: str) -> bool:
+    """Whether two cells name one picture, zeros and letter case aside."""
+    return _loosely(image_id("coco", one)) == _loosely(image_id("coco", other))
+
+
 class IdMatcher:
     """Gives the id of the picture that a table's cell means, after a spreadsheet program may have changed it."""
 
-    def __init__(self, collection: str, file_names: Iterable[str] = ()) -> None:
+    def __init__(self, collection: str, paths: Iterable[str] = ()) -> None:
         self._collection = collection
-        self._ids = {image_id(collection, name) for name in file_names}
+        self._files: dict[str, dict[str, Sequence[str]]] = {}  # by name and id, the folders of each
+        for path, picture in file_ids(collection, paths).items():
+            self._files.setdefault(picture.rpartition("/")[2], {})[picture] = folders_of(path.casefold())
+        self._folders = {folders[-1] for files in self._files.values() for folders in files.values() if folders}
         self._similar: dict[str, list[str]] = defaultdict(list)
-        for known in sorted(self._ids):
+        for known in sorted(self._files):
             self._similar[_loosely(known)].append(known)
 
+    def knows(self, picture: str) -> bool:
+        return picture in self._files.get(picture.rpartition("/")[2], ())
+
     def match(self, cell: str) -> str:
+        name = self._name(cell)
+        return self._in_folder(cell, name, self._files[name]) if name in self._files else name
+
+    def _name(self, cell: str) -> str:
         name = image_id(self._collection, cell)
-        if name in self._ids:
+        if name in self._files:
             return name
+        if (whole := image_id(self._collection, f"{cell}.jpg")) in self._files:  # converted to IMG_1.HEIC.jpg
+            return whole
         if not cell.strip().lower().endswith(PICTURE_SUFFIXES):
             name = image_id(self._collection, _as_typed(name))
         similar = self._similar.get(_loosely(name), [])
-        if name in self._ids or not similar:
-            return name
-        if len(similar) > 1:
-            raise UserError(
-                f"the id '{cell}' may mean the pictures {' or '.join(similar)}. Write it as its file has it."
-            )
-        return similar[0]
+        return name if name in self._files or not similar else _only(cell, similar)
+
+    def _in_folder(self, cell: str, name: str, files: Mapping[str, Sequence[str]]) -> str:
+        named = folders_of(cell.casefold())
+        if (exact := "/".join([*folders_of(cell), name])) in files:
+            return exact
+        fit = {picture: len(os.path.commonprefix([named[::-1], at[::-1]])) for picture, at in files.items()}  # noqa: RUF071
+        best = max(fit.values())
+        # A folder that the collection lacks is where the pictures once were, and says nothing.
+        if not best and named and named[-1] in self._folders and not any(named[-1] in at for at in files.values()):
+            return f"{folders_of(cell)[-1]}/{name}"
+        return name if not best and name in files else _only(cell, [picture for picture in fit if fit[picture] == best])
+
+
+def _only(cell: str, pictures: Sequence[str]) -> str:
+    if len(pictures) > 1:
+        raise UserError(f"the id '{cell}' may mean the pictures {' or '.join(pictures)}. Write it as its file has it.")
+    return pictures[0]
 
 
 def _loosely(name: str) -> str:

@@ -4,9 +4,9 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
-from viscon.io.table_parts import HEADER_ROWS, InputTable, Row, TableRequest
+from viscon.io.table_parts import HEADER_ROWS, InputTable, Row, TableRequest, positional_header
 from viscon.io.text import SettingNeeded
 
 _LINE = re.compile(r".*\n|.+")
@@ -17,6 +17,10 @@ csv.field_size_limit(2**31 - 1)  # the limits are on the file and on a caption
 
 def delimited_table(text: str, label: str, request: TableRequest) -> InputTable:
     hint = _EXCEL_HINT.match(text)
+    if not request.has_header:
+        return _without_header(
+            text[hint.end() if hint else 0 :], request.delimiter or (hint and hint[1]), label, request
+        )
     headers = []
     for number, line in enumerate(islice(_LINE.finditer(text), HEADER_ROWS), 1):
         for delimiter in request.delimiter or (hint[1] if hint else "\t,;|"):
@@ -30,6 +34,23 @@ def delimited_table(text: str, label: str, request: TableRequest) -> InputTable:
     # Programs that write commas or semicolons quote their cells. With tabs and bars, many never do.
     rows = _rows(text[start:], delimiter, label, number, request, strict=request.quoted or delimiter in ",;")
     return InputTable(f"{label}, line", *next(rows), rows, delimiter)
+
+
+def _without_header(text: str, delimiter: str | None, label: str, request: TableRequest) -> InputTable:
+    lines = [line[0] for line in islice(_LINE.finditer(text), HEADER_ROWS) if line[0].strip()]
+    if not lines:
+        raise request.no_header(label, "")
+
+    def fit(mark: str) -> tuple[bool, bool, bool, int]:
+        """A mark that every line has, and equally often; a tab before others; then the one that comes first."""
+        counts = {re.sub(r'"[^"]*"', "", line).count(mark) for line in lines}
+        return mark in lines[0], mark == "\t", len(counts) == 1, -lines[0].find(mark)
+
+    delimiter = delimiter or max("\t,;|", key=fit)
+    rows = _rows(text, delimiter, label, 1, request, strict=request.quoted or delimiter in ",;")
+    first = [row for row in islice(rows, HEADER_ROWS) if any(row[1])]
+    width = min((len(cells) for _, cells in first if len(cells) > 1), default=1)
+    return InputTable(f"{label}, line", 1, positional_header(width), chain(first, rows), delimiter)
 
 
 def _rows(text: str, delimiter: str, label: str, first: int, request: TableRequest, strict: bool) -> Iterator[Row]:

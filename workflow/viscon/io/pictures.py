@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -57,8 +58,9 @@ def picture_bytes(path: Path) -> bytes:
 
 def decode_picture(content: bytes, path: Path) -> Image.Image:
     """The first frame of a file's content, with transparent parts white. `path` only names it in errors."""
+    formats = _phone_formats() if content[4:8] == b"ftyp" else _FORMATS
     try:
-        picture = Image.open(io.BytesIO(content), formats=_FORMATS)
+        picture = Image.open(io.BytesIO(content), formats=formats)
         if picture.width * picture.height > MAX_PIXELS:
             raise Image.DecompressionBombError
         picture.load()
@@ -67,12 +69,22 @@ def decode_picture(content: bytes, path: Path) -> Image.Image:
     except Image.DecompressionBombError as error:
         raise UnusablePicture(path, f"larger than the limit of {MAX_PIXELS:,} pixels") from error
     except UnidentifiedImageError as error:
-        raise UnusablePicture(path, "not a JPEG, PNG, WebP, TIFF, BMP or GIF picture") from error
+        raise UnusablePicture(path, "not a JPEG, PNG, WebP, TIFF, BMP, GIF, HEIC or AVIF picture") from error
     except MemoryError:  # the job's fault, not the file's
         raise
     except Exception as error:  # Pillow's decoders raise many kinds on damaged files
         raise UnusablePicture(path, f"undecodable ({error})") from error
     return rgb if turn is None else rgb.transpose(turn)
+
+
+@cache
+def _phone_formats() -> tuple[str, ...]:
+    """Their decoders are loaded only for such a file."""
+    import pi_heif
+    import pillow_avif  # noqa: F401
+
+    pi_heif.register_heif_opener()
+    return "AVIF", "HEIF"
 
 
 def _turn_upright(picture: Image.Image) -> Image.Transpose | None:
@@ -84,8 +96,9 @@ def _turn_upright(picture: Image.Image) -> Image.Transpose | None:
 
 def _as_rgb(picture: Image.Image) -> Image.Image:
     if picture.mode.startswith(("I", "F")):  # Pillow would clip these at 255
-        white = 1 if picture.mode == "F" else 65535
         levels = np.asarray(picture, dtype=np.float32)
+        # Programs also store 8-bit levels in these wider numbers, where they would all be black.
+        white = 1 if picture.mode == "F" and levels.max() < 2 else 255 if levels.max() <= 255 else 65535
         if not 0 <= levels.min() <= levels.max() <= white:
             raise ValueError(f"grey levels outside 0 to {white}")
         picture = Image.fromarray(np.rint(levels * (255 / white)).astype(np.uint8))

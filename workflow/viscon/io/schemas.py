@@ -22,6 +22,33 @@ CAPTIONS = Table(
     },
 )
 
+_SOURCE = {"source_file": pl.String, "source_row": pl.Int64}  # the row is numbered as in messages; null if no table
+
+# What a user's table says of each caption. Its further columns follow, as text.
+COLUMNS = Table(
+    "columns",
+    1,
+    {
+        **dict.fromkeys(["caption_id", "corpus", *PICTURE, "language", "origin"], pl.String),
+        **_SOURCE,
+        "participant": pl.String,
+    },
+    is_open=True,
+)
+
+# A user's table as it was given. Its cells follow as text, under "1:HEADER", or "2:HEADER" for a second of that name.
+ROWS = Table(
+    "rows",
+    1,
+    {
+        **_SOURCE,
+        "left_out": pl.String,  # why `where` left the row out
+        "caption_ids": pl.List(pl.String),
+        "slots": pl.List(pl.String),  # where in the row each of them stood
+    },
+    is_open=True,
+)
+
 # caption_id is null where a whole picture is dropped.
 DROPPED = Table("dropped", 1, {"corpus": pl.String, **_PICTURE, "caption_id": pl.String, "reason": pl.String})
 

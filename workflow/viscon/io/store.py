@@ -21,6 +21,7 @@ class Table:
     columns: Mapping[str, Any]
     wider: tuple[str, ...] = ()  # formats with these columns and more, which it reads too
     older: tuple[str, ...] = ()  # formats that only lack some of its columns, which are then null
+    is_open: bool = False  # the user's own columns follow the declared ones
 
     def frame(self, rows: Iterable[Any] = ()) -> pl.DataFrame:
         """A frame of this schema, from tuples or dicts."""
@@ -28,6 +29,8 @@ class Table:
 
     def write(self, frame: pl.DataFrame, path: Path, notes: Mapping[str, str] | None = None) -> None:
         declared = frame.select(pl.col(name).cast(dtype) for name, dtype in self.columns.items())
+        if self.is_open:
+            declared = declared.hstack([column for column in frame if column.name not in self.columns])
         declared.write_parquet(path, metadata={_FORMAT_KEY: f"{self.name}/{self.version}", **(notes or {})})
 
     def scan(self, paths: Path | Iterable[Path]) -> pl.LazyFrame:

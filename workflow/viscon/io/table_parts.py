@@ -1,5 +1,7 @@
 """What the table reader is asked, what it gives, and the text of a typed cell."""
 
+import datetime
+import json
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -26,6 +28,8 @@ class TableRequest:
     quoted: bool | None = None
     sheet: str | None = None
     has_settings: bool = True  # if not, the first fitting sheet is read, and each line of a TSV is a row
+    has_header: bool = True  # if not, the columns are named by `positional_header`
+    pair: tuple[str, str] | None = None  # the names for the keys and the values of a JSON object
 
     def no_header(self, label: str, first_line: str) -> UserError:
         if not first_line.strip():
@@ -49,6 +53,7 @@ class Unreadable:
     """A cell that is an error only if its column is used."""
 
     cause: str
+    shown: str = ""
 
     def __str__(self) -> str:
         return f"(a cell that {self.cause})"
@@ -58,8 +63,30 @@ def number_text(number: float, exact_below: int = _EXACT_BELOW) -> str | Unreada
     if math.isnan(number):
         return ""
     if abs(number) >= exact_below:
-        return Unreadable(f"is the number {number:.6g}, which has lost digits")
+        return Unreadable(f"is the number {number:.6g}, which has lost digits", repr(number))
     return str(int(number)) if number.is_integer() else str(number)
+
+
+def positional_header(width: int) -> list[str]:
+    return [f"column_{number}" for number in range(1, width + 1)]
+
+
+def shown_text(value: Any) -> str:
+    """Any cell as text, for a column that is only passed on."""
+    match value:
+        case str():
+            return value
+        case None | bytes():
+            return ""
+        case Unreadable():
+            return value.shown
+        case float():
+            return shown_text(number_text(value))
+        case bool() | list() | dict():
+            return json.dumps(value, ensure_ascii=False, default=shown_text)
+        case datetime.datetime():
+            return str(value).removesuffix(" 00:00:00")
+    return str(value)
 
 
 def cell_text(value: Any, column: str, place: str) -> str:

@@ -2,16 +2,20 @@
 
 import io
 import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
+from viscon.domain.ids import is_picture_name
 from viscon.io.delimited import delimited_table
 from viscon.io.input_file import InputFile
 from viscon.io.json_values import parse_json
-from viscon.io.table_parts import InputTable, TableRequest, number_text
+from viscon.io.table_parts import InputTable, Row, TableRequest, number_text
 from viscon.io.text import decode, filled_lines
 from viscon.runtime.errors import UserError
 
 _JSON_START = re.compile(r'(?:\s*+(?:#|//|```).*\n)*+\s*+(?:\[\s*+)?\{\s*+"')  # remarks before it are refused as JSON
+_SECOND_OBJECT = re.compile(r"\}\s*\n\s*\{")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _FLOAT32_EXACT_BELOW = 2**24
 
@@ -35,16 +39,52 @@ def text_table(text: str, label: str, request: TableRequest) -> InputTable:
         return delimited_table(text, label, request)
     if text.lstrip().startswith("["):
         return record_table(list(enumerate(parse_json(text, label), 1)), label, "record", request)
-    records = [(number, parse_json(line, label, number)) for number, line in filled_lines(text)]
-    return record_table(records, label, "line", request)
+    if _SECOND_OBJECT.search(text) or not request.pair:
+        return record_table(_JsonLines(text, label), label, "line", request)
+    document = parse_json(text, label)
+    records = _records_of(document, request.pair, request)
+    return record_table(list(enumerate(records, 1)), label, "line" if records == [document] else "record", request)
 
 
-def record_table(records: list[tuple[int, Any]], label: str, unit: str, request: TableRequest) -> InputTable:
-    """A table of numbered dicts, whose keys are its header."""
+@dataclass(frozen=True)
+class _JsonLines:
+    """Parsed anew in each pass, as the objects take many times the memory of their text."""
+
+    text: str
+    label: str
+
+    def __iter__(self) -> Iterator[tuple[int, Any]]:
+        return ((number, parse_json(line, self.label, number)) for number, line in filled_lines(self.text))
+
+
+def _records_of(document: Any, pair: tuple[str, str], request: TableRequest) -> list[Any]:
+    """The rows of one JSON object: itself, its columns as pandas writes them, or a row for each key."""
+    if not isinstance(document, dict):
+        return [document]
+    values = list(document.values())
+    if request.is_header(list(document)):
+        if all(isinstance(value, dict) for value in values):
+            return [{name: column.get(row) for name, column in document.items()} for row in values[0]]
+        if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
+            return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
+        return [document]
+    if all(isinstance(value, dict) for value in values):
+        has_own = request.is_header(list(values[0]))
+        return [{"key" if has_own else pair[0]: key, **value} for key, value in document.items()]
+    items = [item for value in values for item in (value if isinstance(value, list) else [value])]
+    if all(item is None or (isinstance(item, str) and not is_picture_name(item)) for item in items):
+        return [dict(zip(pair, entry, strict=True)) for entry in document.items()]
+    return [document]
+
+
+def record_table(records: Iterable[tuple[int, Any]], label: str, unit: str, request: TableRequest) -> InputTable:
+    """A table of numbered dicts, whose keys are its header. They are gone through twice."""
+    found: dict[str, Any] = {}
     for number, record in records:
         if not isinstance(record, dict):
             raise UserError(f"{label}, {unit} {number}: expected a JSON object. Mend or remove it.")
-    keys = list(dict.fromkeys(key for _, record in records for key in record))
+        found |= record
+    keys = list(found)
     if not request.is_header(keys):
         raise request.no_header(label, ", ".join(keys))
     rows = ((number, [record.get(key) for key in keys]) for number, record in records)
@@ -54,14 +94,24 @@ def record_table(records: list[tuple[int, Any]], label: str, unit: str, request:
 def _parquet_table(data: bytes, label: str, request: TableRequest) -> InputTable:
     import polars as pl  # nor has planning polars
 
+    def damaged(error: BaseException) -> UserError:
+        return UserError(f"{label} is not a readable Parquet file ({str(error)[:100]}). Write it again.")
+
     try:
         frame = pl.read_parquet(io.BytesIO(data))
-        rows = [list(row) for row in frame.iter_rows()]
     except (Exception, pl.exceptions.PanicException) as error:  # a damaged file can fail in any way
-        raise UserError(f"{label} is not a readable Parquet file ({str(error)[:100]}). Write it again.") from error
+        raise damaged(error) from error
     if not request.is_header(frame.columns):
         raise request.no_header(label, ", ".join(frame.columns))
-    for at in (at for at, dtype in enumerate(frame.dtypes) if dtype == pl.Float32):
-        for row in rows:
-            row[at] = row[at] and number_text(row[at], _FLOAT32_EXACT_BELOW)
-    return InputTable(f"{label}, row", 1, frame.columns, enumerate(rows, 1))
+    short = [at for at, dtype in enumerate(frame.dtypes) if dtype == pl.Float32]
+
+    def rows() -> Iterator[Row]:
+        try:
+            for number, row in enumerate(map(list, frame.iter_rows()), 1):
+                for at in short:
+                    row[at] = row[at] and number_text(float(f"{row[at]:.8g}"), _FLOAT32_EXACT_BELOW)
+                yield number, row
+        except (Exception, pl.exceptions.PanicException) as error:
+            raise damaged(error) from error
+
+    return InputTable(f"{label}, row", 1, frame.columns, rows())

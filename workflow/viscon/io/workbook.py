@@ -11,7 +11,7 @@ from openpyxl.utils.escape import unescape
 
 from viscon.io import limits
 from viscon.io.input_file import reading
-from viscon.io.table_parts import HEADER_ROWS, InputTable, Row, TableRequest, Unreadable, number_text
+from viscon.io.table_parts import HEADER_ROWS, InputTable, Row, TableRequest, Unreadable, number_text, positional_header
 from viscon.runtime.errors import UserError, unknown_name
 
 
@@ -36,7 +36,9 @@ def workbook_table(data: bytes, label: str, request: TableRequest) -> InputTable
         shown = [[cell if isinstance(cell, str) else "" for cell in cells] for _, cells in rows[:HEADER_ROWS]]
         first_row = first_row or " | ".join(shown[0] if shown else [])
         start = next((index for index, cells in enumerate(shown) if request.is_header(cells)), None)
-        if start is not None:
+        if rows and not request.has_header:
+            tables[sheet.title] = 1, positional_header(max(len(cells) for _, cells in rows)), rows
+        elif start is not None:
             tables[sheet.title] = rows[start][0], shown[start], rows[start + 1 :]
     if not tables:
         raise request.no_header(label, first_row)
@@ -79,7 +81,7 @@ def _rows(sheet: Any, computed: Any) -> list[Row]:
 
 def _shown(written: Any, cell: Any) -> Any:
     if cell.data_type == "e":
-        return Unreadable(f"shows the error {cell.value}")
+        return Unreadable(f"shows the error {cell.value}", cell.value)
     if cell.value is None and written.data_type == "f" and cell.data_type not in ("s", "str"):
         return Unreadable("is a formula with no stored result")
     if isinstance(cell.value, str):

@@ -4,15 +4,18 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from viscon.annotate.languages import builtin_languages
 from viscon.annotate.lexicons import warn_once
 from viscon.corpora.formats import Format
+from viscon.corpora.headers import may_name_participants
 from viscon.corpora.records import TRANSLATED, Options
 from viscon.domain.ids import has_release_names
 from viscon.domain.language_codes import language_code
+from viscon.io.archives import is_archive
 from viscon.io.files import value_digest
 from viscon.plan import paths
 from viscon.plan.boxes import configured_boxes, published_boxes
@@ -29,7 +32,7 @@ from viscon.runtime.errors import UserError, unknown_name
 _CAPTIONS_PER_SHARD = 50_000
 _BYTES_PER_CAPTION = 60
 _COMPRESSION = 5
-_TABLE_OPTIONS = ("columns", "delimiter", "quoted", "sheet", "translated")
+_TABLE_OPTIONS = ("columns", "where", "delimiter", "quoted", "sheet", "translated")
 _LAYOUT_OPTIONS = ("columns", "delimiter", "quoted", "sheet", "encoding")
 _PAPER_LANGUAGES = ("en", "de", "zh", "ja")
 
@@ -42,7 +45,6 @@ class Corpus(Reading):
     original: list[str]
     translated: list[str]
     picture_names: list[str]  # at most one file
-    has_scenes: bool
 
     def languages(self, origin: str = "original") -> list[str]:
         return self.original if origin == "original" else self.translated
@@ -53,6 +55,26 @@ class Corpus(Reading):
     @property
     def dropped(self) -> str:
         return paths.corpus_part("dropped", self.key)
+
+    @property
+    def columns(self) -> str:
+        return paths.corpus_part("columns", self.key)
+
+    @property
+    def rows(self) -> str:
+        return paths.corpus_part("rows", self.key)
+
+    @property
+    def has_scenes(self) -> bool:
+        return "scene" in self.options["options"].get("columns", {})
+
+    @cached_property
+    def has_participants(self) -> bool:
+        """Whether it may have. A table in an archive is not looked at."""
+        options = Options(self.collection, **self.options["options"])
+        files = [options.reader] if options.reader else []
+        files += [file for file in self.sources if self.format.is_table and not is_archive(file)]
+        return "participant" in options.columns or any(may_name_participants(Path(file), options) for file in files)
 
 
 class CorporaPlan:
@@ -90,6 +112,15 @@ class CorporaPlan:
         self._objects = {boxes.collection: boxes for boxes in (*found, *configured) if boxes}
         self.objects = {name: paths.OBJECTS.format(key=boxes.key) for name, boxes in self._objects.items()}
         self.objects |= {found.collection: found.boxes for found in detectors}
+
+    @property
+    def has_participants(self) -> bool:
+        return any(corpus.has_participants for corpus in self.corpora)
+
+    @property
+    def compares_groups(self) -> bool:
+        """Whether the config asks for it. Participants, which also mean it, show when the tables are read."""
+        return bool(self._study.config.variables or getattr(self._study.config, "models", None))
 
     def corpus(self, key: str) -> Corpus:
         return {corpus.key: corpus for corpus in self.corpora}[key]
@@ -153,7 +184,6 @@ class CorporaPlan:
             original=original,
             translated=translated if is_table or located.has(TRANSLATED) else [],
             picture_names=names,
-            has_scenes=spec.columns.scene is not None,
         )
 
     def _can_match(self, spec: CorpusEntry, source: PictureSource) -> bool:

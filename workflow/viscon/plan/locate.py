@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from viscon.corpora.discovery import list_folder, search_folder
+from viscon.corpora.discovery import list_folder, search_folder, texts_beside_pictures
 from viscon.corpora.formats import MAIN, Format
 from viscon.domain.ids import is_picture_name
 from viscon.io.archives import is_archive
@@ -42,6 +42,10 @@ def locate(paths: Iterable[str], format: Format, archive_names: Iterable[str] = 
     for path in map(Path, paths):
         if not path.exists():
             raise UserError(f"{path} does not exist.")
+        if path.is_dir() and format.is_table and (texts := _in_place_of_a_table(path, format)):
+            folders.append(str(path))
+            loose += texts
+            continue
         found = _in_folder(path, format, archive_names) if path.is_dir() else _with_companions(path, format)
         if path.is_dir() and format.file_per_picture and not any(map(is_archive, found)):
             folders.append(str(path))
@@ -89,6 +93,10 @@ def _with_companions(file: Path, format: Format) -> list[str]:
         return _in_folder(Path(os.path.normpath(file.joinpath(*[".."] * format.root_level))), format)
     beside = search_folder(file.parent, format, depth=0)
     return [str(file), *(path for role, paths in beside.items() if role != MAIN for path in paths)]
+
+
+def _in_place_of_a_table(folder: Path, format: Format) -> list[str]:
+    return [] if format.as_is or search_folder(folder, format, depth=0)[MAIN] else texts_beside_pictures(str(folder))
 
 
 def _in_folder(folder: Path, format: Format, archive_names: Iterable[str] = ()) -> list[str]:

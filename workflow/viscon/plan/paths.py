@@ -18,7 +18,8 @@ HUB_MODEL = MODELS + "/vision/{model}"
 STANZA_MODEL = MODELS + "/stanza/{language}/{package}"
 
 PICTURE_NAMES = SHARED + "/picture_names/{key}.json"
-CORPUS = SHARED + "/corpora/{key}/{part}.parquet"  # original, translated, dropped or scenes
+CORPUS = SHARED + "/corpora/{key}/{part}.parquet"
+CORPUS_PARTS = ("original", "translated", "dropped", "columns", "rows", "scenes")
 OBJECTS = SHARED + "/objects/{key}.parquet"
 DETECTED_SHARD = SHARED + "/detected/{key}/shards/{shard}.parquet"
 DETECTED = SHARED + "/detected/{key}/objects.parquet"
@@ -56,6 +57,7 @@ class StudyPaths:
     def __init__(self, study: str) -> None:
         self._study = study
         self.folder = f"results/studies/{study}"
+        self.columns = f"{self.folder}/captions/columns.parquet"
         self.lost_pictures = f"{self.folder}/pictures/dropped.parquet"
         self.near_copies = f"{self.folder}/pictures/near_copies.parquet"
         self.groups = f"{self.folder}/pictures/groups.parquet"

@@ -9,7 +9,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from viscon.corpora.columns import find_columns
-from viscon.corpora.readers.table import table_request
+from viscon.corpora.requests import table_request
 from viscon.corpora.records import Options
 from viscon.domain.language_codes import language_code
 from viscon.io import limits

@@ -1,16 +1,16 @@
 """The picture index: every picture file of a collection, with its id, its digest and whether it is usable."""
 
 import hashlib
-import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import polars as pl
 
+from viscon.corpora.picture_names import picture_paths
 from viscon.domain import recipes
 from viscon.domain.hashing import stable_hash
-from viscon.domain.ids import PICTURE_SUFFIXES, image_id, is_picture_name
+from viscon.domain.ids import PICTURE_SUFFIXES, file_ids
 from viscon.io.cache import KEY, cache_folder, kept_or_computed
 from viscon.io.fingerprints import state_of
 from viscon.io.pictures import UnusablePicture, open_indexed, picture_bytes
@@ -45,7 +45,7 @@ def gather_index(shards: list[Path], out: Path) -> None:
     if not clashes.is_empty():
         raise UserError(
             f"{clashes['path'][0]} and {clashes['path'][1]} both have the id '{clashes['image_id'][0]}' "
-            f"({clashes['image_id'].n_unique()} ids are shared in all). An id is a file's name without its folder and "
+            f"({clashes['image_id'].n_unique()} ids are shared in all). An id is a file's name without its "
             "extension. Rename or remove one of each pair."
         )
     PICTURES.write(index, out)
@@ -53,47 +53,16 @@ def gather_index(shards: list[Path], out: Path) -> None:
 
 def list_files(collection: str, folders: Sequence[str], shards: int) -> pl.DataFrame:
     """The image_id, path and shard of every picture file below the folders."""
-    visited: set[Path] = set()
-    paths = [path for folder in sorted(folders) for path in _picture_files(Path(folder), visited)]
+    paths = picture_paths(folders)
     if not paths:
         raise UserError(
             f"There is no picture ({' '.join(PICTURE_SUFFIXES)}) in {', '.join(folders)}. "
             f"Correct the `path` of the collection '{collection}' under `images`."
         )
-    ids = [image_id(collection, path.name) for path in paths]
-    files = {"image_id": ids, "path": list(map(str, paths)), "shard": stable_hash(ids, "shard") % shards}
+    by_path = file_ids(collection, paths)
+    ids = list(by_path.values())
+    files = {"image_id": ids, "path": list(by_path), "shard": stable_hash(ids, "shard") % shards}
     return pl.DataFrame(files).sort("image_id", "path")
-
-
-def _picture_files(folder: Path, visited: set[Path]) -> Iterator[Path]:
-    if folder.resolve() in visited:  # links may form a loop, and configured folders may overlap
-        return
-    visited.add(folder.resolve())
-    try:
-        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-    except OSError as error:
-        raise UserError(
-            f"The picture folder {folder} cannot be listed ({error.strerror}). Correct its `path` under `images`."
-        ) from error
-    for entry in entries:
-        if entry.name.startswith(".") or entry.name == "__MACOSX":
-            continue
-        path = folder / entry.name
-        if _is_folder(entry):
-            yield from _picture_files(path, visited)
-        elif is_picture_name(entry.name):
-            try:
-                entry.path.encode()
-            except UnicodeEncodeError:
-                raise UserError(f"The name {os.fsencode(path)!r} is not UTF-8. Rename the file or folder.") from None
-            yield path
-
-
-def _is_folder(entry: os.DirEntry[str]) -> bool:
-    try:
-        return entry.is_dir()
-    except OSError:  # a link to itself
-        return False
 
 
 def inspect_files(collection: str, files: pl.DataFrame, digests: str, cache: str, threads: int) -> pl.DataFrame:

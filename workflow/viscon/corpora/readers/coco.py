@@ -1,4 +1,4 @@
-"""Captions in COCO's JSON layout (MSCOCO, YJ Captions, STAIR) and in Karpathy's."""
+"""Captions in COCO's JSON layout (MSCOCO, YJ Captions, STAIR, VizWiz), in that of its results, and in Karpathy's."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,6 +10,8 @@ from viscon.io.json_values import field, parse_json, texts
 from viscon.io.text import read_text
 from viscon.runtime.errors import UserError
 
+_FLAGS = {"is_rejected": "marked as rejected", "is_precanned": "marked as a stock sentence"}  # VizWiz's
+
 
 def read(files: Files, options: Options) -> Iterator[RawCaption]:
     for file in files[MAIN]:
@@ -20,13 +22,16 @@ def json_captions(document: Any, label: str, options: Options) -> Iterator[RawCa
     if isinstance(document, dict) and "images" in document and "annotations" not in document:
         yield from _karpathy(field(document, "images", list, label), label)
         return
+    if isinstance(document, list):  # a model's results
+        document = {"annotations": document}
     annotations = field(document, "annotations", list, label)
     names = picture_files(document.get("images"), options.collection, label)
     for number, annotation in enumerate(annotations, 1):
         place = f"{label}, annotation {number}"
         picture = picture_of(field(annotation, "image_id", str, place), names, place)
+        problem = next((reason for flag, reason in _FLAGS.items() if annotation.get(flag) in (True, "1")), None)
         for text in texts(annotation, "caption", place):
-            yield RawCaption(place, picture, text)
+            yield RawCaption(place, picture, text, problem=problem)
 
 
 def picture_files(images: Any, collection: str, label: str) -> dict[str, str]:

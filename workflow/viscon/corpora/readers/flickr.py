@@ -40,7 +40,7 @@ def _captions(file: InputFile, options: Options) -> Iterator[RawCaption]:
     elif any(KEYED_LINE.fullmatch(line) and "." in line.partition("#")[0] for line in text.split("\n", 20)[:20]):
         yield from (RawCaption(line.place, line.picture, line.text) for line in keyed_lines(text, file.label, "enc"))
     else:
-        yield from table.read({MAIN: [file]}, options)
+        yield from (caption for row in table.read({MAIN: [file]}, options) for caption in row.captions)
 
 
 def _bar_rows(text: str, label: str) -> Iterator[RawCaption]:

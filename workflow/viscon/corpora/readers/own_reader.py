@@ -6,17 +6,22 @@ from pathlib import Path
 
 from viscon.corpora.discovery import Files
 from viscon.corpora.formats import MAIN
-from viscon.corpora.readers.table import table_captions, table_request
-from viscon.corpora.records import Options, RawCaption
+from viscon.corpora.readers.table import table_rows
+from viscon.corpora.records import Options, TableRow
+from viscon.corpora.requests import table_request
+from viscon.io.input_file import InputFile
+from viscon.io.table_parts import InputTable
 from viscon.io.table_reader import record_table
 from viscon.runtime.errors import UserError
 
 
-def read(files: Files, options: Options) -> Iterator[RawCaption]:
+def read(files: Files, options: Options) -> Iterator[TableRow]:
     own = runpy.run_path(str(options.reader)).get("read")
     if not callable(own):
         raise UserError(f"{options.reader} must define read(path), which yields a dict for each caption.")
-    for file in files[MAIN]:
-        label = f"{file.label} as read by {options.reader}"
+
+    def table(file: InputFile) -> InputTable:
         records = list(enumerate(own(Path(file.path)), 1))
-        yield from table_captions(record_table(records, label, "record", table_request(options)), options)
+        return record_table(records, f"{file.label} as read by {options.reader}", "record", table_request(options))
+
+    yield from table_rows(((file.name, table(file)) for file in files[MAIN]), options)

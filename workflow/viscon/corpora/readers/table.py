@@ -1,78 +1,143 @@
 """A table of the user's own captions. The manual says what it may look like."""
 
-import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache, partial
+from itertools import chain, islice
 from typing import Any
 
-from viscon.corpora.columns import Columns, find_columns, is_header
-from viscon.corpora.discovery import Files
+from viscon.corpora.cells import cell_captions
+from viscon.corpora.columns import find_columns, is_header, is_positional
+from viscon.corpora.discovery import BESIDE, Files
+from viscon.corpora.first_rows import has_row_names, picture_column, starts_with_header
 from viscon.corpora.formats import MAIN
-from viscon.corpora.records import ORIGINAL, TRANSLATED, Options, RawCaption
-from viscon.domain.ids import IdMatcher, is_picture_name
+from viscon.corpora.records import ORIGINAL, TRANSLATED, Heading, Options, RawCaption, TableRow
+from viscon.corpora.requests import table_request
+from viscon.corpora.where import RowFilter
+from viscon.domain.headers import plain
+from viscon.domain.ids import IdMatcher
 from viscon.domain.language_codes import language_code
-from viscon.io.table_parts import InputTable, TableRequest, cell_text
+from viscon.io.table_parts import InputTable, Row, cell_text, shown_text
 from viscon.io.table_reader import read_table
+from viscon.io.text import filled_lines, read_text
 from viscon.runtime.errors import UserError
 
+_FIRST_ROWS = 200
 _ORIGINS = {"": ORIGINAL, ORIGINAL: ORIGINAL, TRANSLATED: TRANSLATED, "translation": TRANSLATED}
 _LOST_CHARACTERS = re.compile(r"[^A-Za-z\x80-\U0010ffff]*")
 _UTF8_AS_WESTERN = re.compile("Ã[\x80-¿Ÿ„–œ]|â€|[ä-é][\x80-¿Œ-™]{2}")
 
 
-def read(files: Files, options: Options) -> Iterator[RawCaption]:
-    for file in files[MAIN]:
-        yield from table_captions(read_table(file, table_request(options)), options)
+def read(files: Files, options: Options) -> Iterator[TableRow]:
+    request = table_request(options)
+    tables = ((file.name, read_table(file, request)) for file in files[MAIN])
+    yield from table_rows(chain(tables, _text_files(files, options)), options)
 
 
-def table_request(options: Options) -> TableRequest:
-    picture, caption = (options.columns.get(role, role) for role in ("image_id", "caption"))
-    return TableRequest(
-        lambda cells: is_header(cells, options.columns),
-        f"columns for pictures ({picture}) and captions ({caption})",
-        "Add a header, or set `columns: {image_id: ..., caption: ...}` or `delimiter`.",
-        **{key: getattr(options, key) for key in ("encoding", "delimiter", "quoted", "sheet")},
-    )
+def _text_files(files: Files, options: Options) -> Iterator[tuple[str, InputTable]]:
+    """A text file beside a picture has a caption in each line."""
+    for file in files.get(BESIDE, []):
+        picture, lines = file.label[: -len(".txt")], filled_lines(read_text(file, options.encoding))
+        rows = [(number, [picture, line]) for number, line in lines] or [(1, [picture, ""])]
+        yield file.name, InputTable(f"{file.label}, line", 1, ["image", "caption"], rows)
 
 
-def table_captions(table: InputTable, options: Options) -> list[RawCaption]:
-    reader = _RowReader(table.header, f"{table.label} {table.header_number}", options, table.delimiter is not None)
-    captions = [each for number, cells in table.rows for each in reader.captions(cells, f"{table.label} {number}")]
-    _refuse_garbled(captions)
-    return captions
+def table_rows(tables: Iterable[tuple[str, InputTable]], options: Options) -> Iterator[TableRow]:
+    """The rows of a corpus's tables, each given with the name of its file."""
+    chosen, labels = RowFilter(options.where), []
+    for name, table in tables:
+        labels.append(table.label.rpartition(",")[0])
+        yield from _RowReader(name, table, options, chosen).rows()
+    chosen.refuse_unmet(", ".join(labels[:3]))
 
 
 class _RowReader:
-    def __init__(self, header: list[str], place: str, options: Options, is_delimited: bool) -> None:
-        self._header = [name.strip() for name in header]
-        self._columns: Columns = find_columns(header, options.columns, place)
+    def __init__(self, name: str, table: InputTable, options: Options, chosen: RowFilter) -> None:
+        place, rest = f"{table.label} {table.header_number}", iter(table.rows)
+        self._table, self._chosen, self._options = table, chosen, options
+        self._header = [name.strip() for name in table.header]
+        self._repeated_header = self._header.copy()
+        first = list(islice(filter(self._is_row, rest), _FIRST_ROWS))
+        self._rows = chain(first, filter(self._is_row, rest))
+        self._find_columns([list(map(shown_text, cells)) for _, cells in first], place)
+        self._width = max(position for position, name in enumerate(self._header) if name) + 1
+        self._heading = Heading(name, self._header[: self._width], self._columns)
+        chosen.start(self._header, place)
         self._language = options.languages[0] if options.languages else None
         self._language_code = cache(partial(language_code, own=options.own_languages))
-        self._is_delimited = is_delimited
-        self._width = max(position for position, name in enumerate(self._header) if name) + 1
-        self._match = cache(IdMatcher(options.collection, options.picture_names).match)
-        self._spellings: dict[str, dict[str, str]] = {}
         if self._columns.language is None and not self._language and not all(self._columns.captions.values()):
             raise UserError(
                 f"{place}: the header has no language column. Set the corpus's `language`, such as `language: en`, "
                 "or name the column with `columns.language`."
             )
-        if unused := [name for at, name in enumerate(self._header) if name and at not in self._columns.used]:
-            logging.info("%s: these columns are not read: %s", place, ", ".join(unused))
 
-    def captions(self, cells: list[Any], place: str) -> Iterator[RawCaption]:
-        bare = [cell.strip() if isinstance(cell, str) else cell for cell in cells]
-        if all(cell in (None, "") for cell in bare) or bare == self._header:  # joined files repeat their header
-            return
-        if self._is_delimited:
-            self._check_width(bare, place)
+    def _is_row(self, row: Row) -> bool:
+        """Joined files repeat their header."""
+        bare = [cell.strip() if isinstance(cell, str) else cell for cell in row[1]]
+        return any(cell not in (None, "") for cell in bare) and bare != self._repeated_header
+
+    def _find_columns(self, first: list[list[str]], place: str) -> None:
+        options = self._options
+        columns = find_columns(self._header, options.columns, place)
+        if self._table.delimiter and has_row_names(self._header, columns, first):
+            self._header.insert(0, "")
+            columns = find_columns(self._header, options.columns, place)
+        if "image_id" not in options.columns and plain(self._header[columns.image_id]) == "id":
+            matcher = IdMatcher(options.collection, options.picture_names)
+            columns = replace(columns, image_id=picture_column(self._header, columns, first, matcher, place))
+        if first and is_positional(options.columns) and (is_header(first[0], {}) or starts_with_header(columns, first)):
+            raise UserError(f"{place}: the table has a header. Give its names in `columns`, not their positions.")
+        self._columns = columns
+
+    def rows(self) -> Iterator[TableRow]:
+        table, captions = self._table, list[RawCaption]()
+        cut_short, has_short_rows = None, False
+        for number, cells in self._rows:
+            place = f"{table.label} {number}"
+            shown = cells if table.delimiter else list(map(shown_text, cells))
+            bare = [cell.strip() if isinstance(cell, str) else cell for cell in cells]
+            if table.delimiter:
+                self._check_width(bare, place)
+            if reason := self._chosen.objection(shown):
+                yield TableRow(self._heading, number, shown, [], reason)
+                continue
+            if table.delimiter in (",", ";") and self._options.quoted is None:
+                cut_short = cut_short or self._cut_short(cells, place)
+                has_short_rows |= len(cells) < self._width
+            found = list(self._captions(bare, place))
+            captions += found
+            yield TableRow(self._heading, number, shown, found)
+        # A program gives every row all its cells, and encloses a caption that has the delimiter.
+        if cut_short and (has_short_rows or not any(str(table.delimiter) in caption.text for caption in captions)):
+            raise cut_short
+        _refuse_garbled(captions)
+
+    def _cut_short(self, cells: list[str], place: str) -> UserError | None:
+        """The refusal of a row in which a space follows the delimiter after a caption, and no other."""
+        for at in self._columns.captions:
+            if at + 1 < len(cells) and cells[at + 1].startswith(" ") and cells[at + 1].strip() and cells[at].strip():
+                others = {*range(1, at + 1), *self._columns.used} - {at + 1}
+                spaced = (cell for row in (cells, self._table.header) for cell in _at(row, others))
+                if not any(cell.startswith(" ") for cell in chain(spaced, _at(self._table.header, [at + 1]))):
+                    return UserError(
+                        f"{place}: the caption {cells[at][:60]!r} seems to go on in the next cell, "
+                        f"{cells[at + 1][:60]!r}. Put it in quotation marks, or set `quoted: true` if they are two."
+                    )
+        return None
+
+    def _captions(self, bare: list[Any], place: str) -> Iterator[RawCaption]:
         columns = self._columns
-        picture = self._picture(self._text(bare, columns.image_id, place), place)
+        if not (picture := self._text(bare, columns.image_id, place)):
+            raise UserError(
+                f"{place}: the cell under '{self._header[columns.image_id]}' is empty. Fill it in, or keep only the "
+                "rows that describe a picture, as in `where: {trial_type: survey-text}`."
+            )
         written = [
-            (text, language)
-            for position, language in columns.captions.items()
-            for text in self._texts(bare, position, place)
+            (slot, text, language)
+            for at, language in columns.captions.items()
+            if at < len(bare)
+            for slot, text in cell_captions(bare[at], self._header[at], columns.answers.get(at, ()), place)
             if text.strip()
         ]
         stated = self._text(bare, columns.language, place)
@@ -84,9 +149,9 @@ class _RowReader:
             )
         source = self._text(bare, columns.source_caption, place) if origin == TRANSLATED else None
         scene = self._text(bare, columns.scene, place)
-        for text, language in written:
+        for slot, text, language in written:
             spoken = self._one_language(language, stated, place)
-            yield RawCaption(place, picture, text, spoken, origin, source, scene=scene)
+            yield RawCaption(place, picture, text, spoken, origin, source, scene=scene, slot=slot)
         if not written:
             yield RawCaption(place, picture, "", self._one_language(None, stated, place) if stated else "und", origin)
 
@@ -107,31 +172,6 @@ class _RowReader:
             return ""
         return cell_text(cells[position], self._header[position], place)
 
-    def _texts(self, cells: list[Any], position: int, place: str) -> list[str]:
-        if position < len(cells) and isinstance(cells[position], list):
-            return [cell_text(item, self._header[position], place) for item in cells[position]]
-        return [self._text(cells, position, place)]
-
-    def _picture(self, cell: str, place: str) -> str:
-        if not cell:
-            raise UserError(f"{place}: the cell under '{self._header[self._columns.image_id]}' is empty. Fill it in.")
-        try:
-            picture = self._match(cell)
-        except UserError as error:
-            raise UserError(f"{place}: {error}") from None
-        folder, _, name = cell.replace("\\", "/").removeprefix("./").rpartition("/")
-        extension = name.rpartition(".")[2].lower().replace("jpeg", "jpg") if is_picture_name(name) else ""
-        for part, value in (("folder", folder), ("extension", extension)):
-            if value:
-                first = self._spellings.setdefault(f"{part}/{picture}", {value: cell})
-                if value not in first:
-                    raise UserError(
-                        f"{place}: '{cell}' and '{next(iter(first.values()))}' differ only in their {part}, so both "
-                        f"would be the picture '{picture}'. Give each picture a file name of its own."
-                    )
-        # With an extension, an id such as "a.png" (of a.png.jpg) is not cut again.
-        return f"{picture}.jpg" if is_picture_name(picture) else picture
-
     def _one_language(self, of_column: str | None, stated: str, place: str) -> str:
         try:
             of_row = self._language_code(stated) if stated else None
@@ -146,6 +186,10 @@ class _RowReader:
                 "Let only one of the header, the language column and the corpus's `language` say it."
             )
         return named[0]
+
+
+def _at(cells: list[str], positions: Iterable[int]) -> list[str]:
+    return [cells[position] for position in positions if position < len(cells)]
 
 
 def _refuse_garbled(captions: list[RawCaption]) -> None:

@@ -1,17 +1,60 @@
 """The keys that name a study's captions, pictures and boxes."""
 
-from viscon.plan.settings import Name, OneOrMore, Settings, setting
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, model_validator
+
+from viscon.plan.settings import Distinct, Name, OneOrMore, Settings, refusal, setting
+
+
+def _column(given: Any) -> str | int:
+    if isinstance(given, bool) or not (
+        (isinstance(given, str) and given) or (isinstance(given, int) and 0 < given < 20_000)
+    ):
+        raise refusal(f"{given!r} is neither a column's name nor its position from 1. A name may need quotes.")
+    return given
+
+
+def _columns(given: Any) -> str | int | list[str | int]:
+    return list(map(_column, given)) if isinstance(given, list) and given else _column(given)
+
+
+def _values(given: Any) -> Any:
+    values = given if isinstance(given, list) and given else [given]
+    if not all(isinstance(value, str | int | float) for value in values):
+        raise refusal(f"{given!r} must be a value or a list of values. Put a date in quotes, and write '' for empty.")
+    return given
+
+
+Column = Annotated[Any, AfterValidator(_column)]
+ColumnOrMore = Annotated[Any, AfterValidator(_columns)]
 
 
 class Columns(Settings):
-    image_id: str | None = setting("The column of picture ids or file names.")
-    caption: OneOrMore | None = setting("The column of captions, or a list of such columns.")
-    language: str | None = setting("The column of languages.")
-    origin: str | None = setting("The column that says `original` or `translated`.")
-    source_caption: str | None = setting("The column with the text that was translated.")
-    scene: str | None = setting(
+    image_id: Column | None = setting(
+        "The column of picture ids or file names. In a table without a header, each of these keys is a position from 1."
+    )
+    caption: ColumnOrMore | None = setting(
+        "The column of captions, or a list of such columns. `response.Q0` is one answer of those in a cell."
+    )
+    language: Column | None = setting("The column of languages.")
+    origin: Column | None = setting("The column that says `original` or `translated`.")
+    source_caption: Column | None = setting("The column with the text that was translated.")
+    participant: Column | None = setting("The column that says who gave the description.")
+    scene: Column | None = setting(
         "A column whose value variants of one stimulus share. Such pictures are kept in one fold."
     )
+
+    @model_validator(mode="after")
+    def _names_or_positions(self) -> Self:
+        given = self.given()
+        kinds = {type(name) for value in given.values() for name in (value if isinstance(value, list) else [value])}
+        if int in kinds and (str in kinds or not {"image_id", "caption"} <= given.keys()):
+            raise refusal(
+                "Positions are for a table without a header, so give every column as one, as in "
+                "{image_id: 1, caption: 2}. Put a header that is a number in quotes."
+            )
+        return self
 
 
 class CorpusEntry(Settings):
@@ -34,6 +77,9 @@ class CorpusEntry(Settings):
     )
     translated: list[str] | None = setting("The languages in which a table also has translated captions.")
     columns: Columns = setting("A table's own header names, where they are not among the usual ones.", Columns())
+    where: dict[str, Annotated[Any, AfterValidator(_values)]] = setting(
+        "Keeps the rows of a table that have this value in each named column, or one of a list of values.", {}
+    )
     encoding: str | None = setting(
         "The encoding of a text file that is neither UTF-8 nor UTF-16, such as `cp1252`, `gb18030` or `cp932`."
     )
@@ -101,6 +147,9 @@ class DataKeys(Settings):
         "The corpora of captions. Each is a name from the catalogue (docs/corpora.md) or a corpus of your own.",
         ...,
         min_length=1,
+    )
+    variables: Distinct = setting(
+        "The columns of your tables by which captions are compared. `corpus`, `origin` and `language` work too.", []
     )
     images: list[PictureEntry] = setting(
         "The pictures of each collection. Targets that need only captions work without them.", []
