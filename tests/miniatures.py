@@ -8,6 +8,7 @@ import random
 import tarfile
 import zipfile
 
+import openpyxl
 from PIL import Image, ImageDraw
 
 PICTURES = 40  # per collection
@@ -308,5 +309,3 @@ def workbook(*rows, change=None):
         change(book.active)
     book.save(stream)
     return stream.getvalue()
-
-

@@ -33,7 +33,7 @@ def test_each_caption_keeps_its_row_participant_and_columns(stored):
     ]
     assert table["Participant ID"].to_list() == table["participant"].to_list()
     assert read_numbers(path, "RT (s)")["RT (s)"].to_list() == [None, -2, 1.5]
-    with pytest.raises(UserError, match="Unknown column 'conditon'. Did you mean 'Condition'"):
+    with pytest.raises(UserError, match=r"Unknown column 'conditon'\. Did you mean 'Condition'"):
         read_columns(path, ["conditon"])
 
 
@@ -64,7 +64,9 @@ def test_the_plan_sees_participants_in_a_header(tmp_path, kind, header, expected
     row = {"image": "a.jpg", "caption": "A participant waves.", header: "1"}
     text = f"{','.join(row)}\n{','.join(row.values())}\n"
     content = {"utf-16": text.encode("utf-16"), "gz": gzip.compress(text.encode()), "jsonl": json.dumps(row).encode()}
-    (tmp_path / "t").write_bytes(workbook([*row], [*row.values()]) if kind == "xlsx" else content.get(kind, text.encode()))
+    (tmp_path / "t").write_bytes(
+        workbook([*row], [*row.values()]) if kind == "xlsx" else content.get(kind, text.encode())
+    )
     if kind == "parquet":
         pl.DataFrame([row]).write_parquet(tmp_path / "t")
     corpus = {"name": "mine", "format": "table", "path": str(tmp_path / "t"), "language": "en"}

@@ -5,7 +5,6 @@ import io
 import json
 import unicodedata
 
-import openpyxl
 import polars as pl
 import pytest
 

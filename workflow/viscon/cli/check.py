@@ -97,7 +97,7 @@ def _captions(corpus: Corpus, files: pl.DataFrame | None, problems: list[str]) -
         print(f"  {corpus.name}: not on this machine yet")
         return CAPTIONS.frame()
     settings = corpus.settings()
-    names = [Path(path).name for path in files["path"]] if files is not None and corpus.picture_names else []
+    names = files["path"].to_list() if files is not None and corpus.picture_names else []
     options = Options(corpus.collection, picture_names=names, **settings["options"])
     try:
         kept, dropped = read_captions(corpus.name, corpus.format, sources, options, settings.get("folders", ()))

@@ -1,10 +1,10 @@
 """The one canonical id of a picture, from a file's name or from a corpus's reference to it."""
 
-import os
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 
 from viscon.runtime.errors import UserError
 
@@ -63,7 +63,7 @@ def file_ids(collection: str, paths: Iterable[str]) -> dict[str, str]:
     by_name: dict[str, list[str]] = defaultdict(list)
     for path in paths:
         by_name[image_id(collection, path)].append(path)
-    ids = {}
+    ids: dict[str, str] = {}
     for name, files in by_name.items():
         usual = [path for path in files if not path.lower().endswith(_OFTEN_CONVERTED)] or files
         if len(files) == 1 or has_release_names(collection):
@@ -71,7 +71,7 @@ def file_ids(collection: str, paths: Iterable[str]) -> dict[str, str]:
             continue
         places = {folders_of(path) for path in usual}
         files = [path for path in files if path in usual or folders_of(path) not in places]
-        shared = len(os.path.commonprefix([folders_of(path) for path in files]))  # noqa: RUF071
+        shared = _shared_start(*map(folders_of, files))
         longer = {path: "/".join([*folders_of(path)[shared:], name]) for path in files}
         ids |= longer | ({usual[0]: name} if len(usual) == 1 and name not in longer.values() else {})
     return ids
@@ -122,12 +122,17 @@ class IdMatcher:
         named = folders_of(cell.casefold())
         if (exact := "/".join([*folders_of(cell), name])) in files:
             return exact
-        fit = {picture: len(os.path.commonprefix([named[::-1], at[::-1]])) for picture, at in files.items()}  # noqa: RUF071
+        fit = {picture: _shared_start(named[::-1], at[::-1]) for picture, at in files.items()}
         best = max(fit.values())
         # A folder that the collection lacks is where the pictures once were, and says nothing.
         if not best and named and named[-1] in self._folders and not any(named[-1] in at for at in files.values()):
             return f"{folders_of(cell)[-1]}/{name}"
         return name if not best and name in files else _only(cell, [picture for picture in fit if fit[picture] == best])
+
+
+def _shared_start(*paths: Sequence[str]) -> int:
+    """How many folders all of them begin with."""
+    return len(list(takewhile(lambda names: len(set(names)) == 1, zip(*paths, strict=False))))
 
 
 def _only(cell: str, pictures: Sequence[str]) -> str:

@@ -9,8 +9,8 @@ from typing import Any
 from xml.etree import ElementTree
 
 from viscon.corpora.columns import find_columns
-from viscon.corpora.requests import table_request
 from viscon.corpora.records import Options
+from viscon.corpora.requests import table_request
 from viscon.domain.language_codes import language_code
 from viscon.io import limits
 from viscon.io.input_file import InputFile, reading

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from viscon.plan.settings import Distinct, Name, OneOrMore, Settings, refusal, setting
 
@@ -26,8 +26,8 @@ def _values(given: Any) -> Any:
     return given
 
 
-Column = Annotated[Any, AfterValidator(_column)]
-ColumnOrMore = Annotated[Any, AfterValidator(_columns)]
+Column = Annotated[str | int, BeforeValidator(_column)]
+ColumnOrMore = Annotated[str | int | list[str | int], BeforeValidator(_columns)]
 
 
 class Columns(Settings):
