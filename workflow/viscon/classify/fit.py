@@ -42,10 +42,13 @@ def fit_cell(
     }
 
     def solve() -> npt.NDArray[np.float64]:
-        from viscon.classify.svm import cross_val_decision  # loading torch takes longer than reusing a fit
+        from viscon.classify import svm as solvers  # loading it takes longer than reusing a fit
 
-        logging.info("solving %d images x %d features with %s", *problem[0].shape, options)
-        return cross_val_decision(*problem, threads=threads, **options)
+        vectors, labels, folds = problem
+        logging.info("solving %d images x %d features with %s", *vectors.shape, options)
+        if (options["engine"], options["device"]) == ("viscon", "cpu") and solvers.is_small(vectors, svm["memory_mb"]):
+            return solvers.SmallSVM(vectors).cross_val(labels, folds)
+        return solvers.cross_val_decision(*problem, threads=threads, **options)
 
     decisions = solved_once(store, [solver, options], problem, solve)
     PREDICTIONS.write(images.with_columns(decision=pl.Series(decisions)), out)

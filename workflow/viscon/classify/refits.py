@@ -15,7 +15,7 @@ from viscon.domain.folds import FOLDS
 from viscon.io.schemas import PICTURE
 
 if TYPE_CHECKING:
-    from viscon.classify.svm import SharedSVM
+    from viscon.classify.svm import Fits
 
 Decisions = npt.NDArray[np.floating]
 
@@ -65,10 +65,12 @@ class Refitter:
         applied = self.apply_across(embedding, samples)
         return [with_decisions(sample, decisions) for sample, decisions in zip(samples, applied, strict=True)]
 
-    def _svm(self, vectors: Vectors) -> "SharedSVM":
-        from viscon.classify.svm import SharedSVM  # loading torch takes longer than reusing a result
+    def _svm(self, vectors: Vectors) -> "Fits":
+        from viscon.classify import svm  # loading it takes longer than reusing a result
 
-        return SharedSVM(vectors, memory_mb=self.memory_mb, threads=self.threads)
+        if svm.is_small(vectors, self.memory_mb):
+            return svm.SmallSVM(vectors, self.threads)
+        return svm.SharedSVM(vectors, memory_mb=self.memory_mb, threads=self.threads)
 
     def _kept(self, problem: list[Any], solve: Callable[[], Decisions]) -> Decisions:
         return solve() if self.store is None else solved_once(self.store, [self.solver, self.memory_mb], problem, solve)

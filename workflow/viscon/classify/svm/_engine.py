@@ -5,23 +5,23 @@ import math
 
 import numpy as np
 import numpy.typing as npt
+import torch
 
 from viscon.classify.svm._budget import divide_budget
 from viscon.classify.svm._checks import (
     SVMInputError,
     check_resources,
     checked_features,
-    checked_labels,
-    checked_rows,
-    checked_split,
     fold_splits,
 )
 from viscon.classify.svm._distances import Distances
+from viscon.classify.svm._fits import Fits, out_of_fold
 from viscon.classify.svm._sklearn import fit_with_svc
 from viscon.classify.svm._solver import fit_in_working_sets
 from viscon.classify.svm._stored import StoredDistances
 from viscon.classify.svm._threads import exact_torch
 from viscon.classify.svm._types import Doubles, Split
+from viscon.classify.svm._working_set import WorkingSet
 from viscon.hardware.device import torch_device
 from viscon.runtime.errors import unknown_name
 from viscon.runtime.machine import usable_cpus
@@ -58,10 +58,10 @@ def cross_val_decision(
     check_resources(memory_mb, threads)
     features = checked_features(X)
     splits = fold_splits(y, folds, len(features))
-    return _out_of_fold(splits, fit_with_svc(features, splits, memory_mb, threads or usable_cpus()), np.shape(y))
+    return out_of_fold(splits, fit_with_svc(features, splits, memory_mb, threads or usable_cpus()), np.shape(y))
 
 
-class SharedSVM:
+class SharedSVM(Fits):
     """Any number of SVMs on rows of one feature matrix. Distances that fit `memory_mb` are computed only once.
 
     Labels may be a matrix with a row for each labelling; the decision values then have such rows too.
@@ -85,26 +85,16 @@ class SharedSVM:
         """How many distances the fits so far have needed, at 2 * d operations each."""
         return self._distances.computed
 
-    def cross_val(self, y: npt.ArrayLike, folds: npt.ArrayLike) -> Doubles:
-        """Each row's decision value from the SVM trained on the other folds."""
-        splits = fold_splits(y, folds, self._rows)
-        return _out_of_fold(splits, self._fit(splits), np.shape(y))
-
-    def decide(self, train_rows: npt.ArrayLike, y_train: npt.ArrayLike, test_rows: npt.ArrayLike) -> Doubles:
-        """The decision values of `test_rows` from the SVM trained on `train_rows`, whose labels are `y_train`."""
-        train, test = checked_rows(train_rows, self._rows), checked_rows(test_rows, self._rows)
-        (decisions,) = self._fit([checked_split(train, checked_labels(y_train, len(train)), test)])
-        return decisions if np.ndim(y_train) == 2 else decisions[0]
-
     def _fit(self, splits: list[Split]) -> list[Doubles]:
-        """For each split, the decision values of its test rows under each labelling."""
         fits, rows = sum(len(split.labels) for split in splits), len(splits[0].train) + len(splits[0].test)
         is_large = fits * rows**2 >= LOG_FROM
         with exact_torch():
             if is_large:
                 self._log_estimate(fits, min(rows, self._rows))
             if self._stored is None and self._budget.working_set == self._rows:
-                self._stored = StoredDistances(self._distances)
+                everything = WorkingSet(self._distances)
+                everything.hold(torch.arange(self._rows, device=self._distances.device))
+                self._stored = StoredDistances(everything.matrix, self._distances.gamma, self._budget.kernel_values)
             progress = Progress(fits, "SVM fits") if is_large else None
             if self._stored is None:
                 return fit_in_working_sets(self._distances, splits, self._threads, progress)
@@ -124,10 +114,3 @@ class SharedSVM:
             "SVM: %d fits on %d rows on %s; the budget holds the distances between %d rows; estimated time %.0f s",
             *(fits, rows, self._distances.device, held, math.ceil(seconds)),
         )
-
-
-def _out_of_fold(splits: list[Split], by_split: list[Doubles], shape: tuple[int, ...]) -> Doubles:
-    decisions = np.empty(shape)
-    for split, values in zip(splits, by_split, strict=True):
-        np.atleast_2d(decisions)[:, split.test] = values
-    return decisions

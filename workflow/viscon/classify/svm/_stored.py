@@ -4,23 +4,19 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import torch
+import numpy.typing as npt
 
 import viscon.classify.svm._compiled as compiled
-from viscon.classify.svm._distances import Distances
 from viscon.classify.svm._limits import step_limit
 from viscon.classify.svm._threads import run_each
-from viscon.classify.svm._types import Doubles, Split
-from viscon.classify.svm._working_set import WorkingSet
+from viscon.classify.svm._types import Doubles, Rows, Split
 from viscon.runtime.progress import Progress
 
 
 class StoredDistances:
-    def __init__(self, distances: Distances) -> None:
-        self._distances = distances
-        everything = WorkingSet(distances)
-        everything.hold(torch.arange(distances.rows, device=distances.device))
-        self._matrix = everything.matrix
+    def __init__(self, matrix: npt.NDArray[np.float32], gamma: Callable[[Rows], float], kernel_values: int) -> None:
+        """`gamma` is that of some training rows, and `kernel_values` the room beside the matrix."""
+        self._matrix, self._gamma, self._kernel_values = matrix, gamma, kernel_values
 
     def fit(self, splits: list[Split], threads: int, progress: Progress | None) -> list[Doubles]:
         """For each split, the decision values of its test rows under each labelling."""
@@ -38,7 +34,7 @@ class StoredDistances:
         # A kernel of its own repays a split that has many labellings, or that may be a small part of the rows.
         wants_kernel = len(splits) == 1 or len(splits[0].labels) > 1
         largest = max(len(split.train) * (len(split.train) + len(split.test)) for split in splits)
-        if wants_kernel and largest <= self._distances.budget.kernel_values:
+        if wants_kernel and largest <= self._kernel_values:
             for s, split in enumerate(splits):
                 solve({s: self._on_kernel(split)})
         else:
@@ -46,12 +42,12 @@ class StoredDistances:
         return decisions
 
     def _on_distances(self, split: Split, labelling: int) -> Doubles:
-        labels = split.labels_among(self._distances.rows, labelling)
-        gamma = self._distances.gamma(split.train)
+        labels = split.labels_among(len(self._matrix), labelling)
+        gamma = self._gamma(split.train)
         return compiled.fit_on_distances(self._matrix, gamma, labels, step_limit(len(split.train)))[split.test]
 
     def _on_kernel(self, split: Split) -> Callable[[int], Doubles]:
         columns = np.concatenate([split.train, split.test])
         kernel = np.empty((len(split.train), len(columns)), np.float32)
-        compiled.kernel_of(self._matrix, split.train, columns, self._distances.gamma(split.train), kernel)
+        compiled.kernel_of(self._matrix, split.train, columns, self._gamma(split.train), kernel)
         return lambda labelling: compiled.fit_on_kernel(kernel, split.labels[labelling], step_limit(len(kernel)))

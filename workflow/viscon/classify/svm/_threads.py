@@ -5,8 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
-import torch
-
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
@@ -22,6 +20,8 @@ def results_of(function: Callable[[Task], Result], tasks: Sequence[Task], thread
     if min(threads, len(tasks)) <= 1:
         yield from map(function, tasks)
         return
+    import torch  # here, so that small fits do without it
+
     pool = ThreadPoolExecutor(min(threads, len(tasks)), initializer=torch.set_num_threads, initargs=(1,))
     try:
         yield from pool.map(function, tasks)
@@ -32,6 +32,8 @@ def results_of(function: Callable[[Task], Result], tasks: Sequence[Task], thread
 @contextmanager
 def exact_torch() -> Iterator[None]:
     """Torch on one thread, as it splits sums by thread count, and in full float32, whatever the caller has set."""
+    import torch
+
     backends = (torch.backends.cuda.matmul, torch.backends.mkldnn.matmul)
     threads, precisions = torch.get_num_threads(), [backend.fp32_precision for backend in backends]
     torch.set_num_threads(1)
