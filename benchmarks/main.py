@@ -26,6 +26,8 @@ BENCHMARKS = {
     "embedding": "embedding:run",
     "numerals": "numerals:run",
     "tabular": "tabular:run",
+    "commands": "commands:flickr8k",
+    "demo": "commands:demo",
 }
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS")
 _PACKAGES = ("torch", "numba", "scikit-learn", "scikit-learn-intelex", "polars")
@@ -63,6 +65,7 @@ def _options() -> argparse.Namespace:
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu", help="where our SVM and encoder run")
     parser.add_argument("--threads", type=int, default=usable_cpus(), help="the cores for both sides; by default all")
     parser.add_argument("--release", type=Path, help="a checkout of the first release; by default, from git's history")
+    parser.add_argument("--release-study", type=Path, help="a folder where that release has run config/flickr8k.yaml")
     parser.add_argument("--all-folds", action="store_true", help="time slow peers on five folds, not on one")
     options = parser.parse_args()
     if not 1 <= options.threads <= usable_cpus():

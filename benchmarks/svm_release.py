@@ -2,12 +2,8 @@
 
 import dataclasses
 import importlib
-import io
 import math
-import shutil
-import subprocess
 import sys
-import tarfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,11 +14,10 @@ from svm import PAPER_MEMORY_MB, PAPER_ROWS, Row, memory_note, saved, synthetic_
 from svm_problems import Problem, enlarged, flickr8k_cell, principal_components
 from svm_timing import Ours, time_ours
 
+from release import RELEASE, copy_release
 from viscon.classify.svm._budget import MB
-from viscon.runtime.errors import UserError
 from viscon.runtime.locations import ROOT
 
-RELEASE = "4483a06"
 SCALED_ROWS = 16_000
 LONG_ROWS, LONG_COLUMNS = 100_000, 32  # with all 2,048 columns the two would take over an hour of one core
 
@@ -42,7 +37,7 @@ def _compare(problem: Problem, release: Path | None, device: str, threads: int, 
     rows = len(problem.y)
     memory_mb = PAPER_MEMORY_MB * (rows / PAPER_ROWS) ** 2
     with saved(problem) as folder, TemporaryDirectory() as code:
-        _copy_release(release, Path(code))
+        copy_release(release, Path(code))
         ours, peer = (
             in_fresh_process(_time, source, full_blocks, folder, rows, device, memory_mb, threads)
             for source in (ROOT, Path(code))
@@ -62,20 +57,6 @@ def _compare(problem: Problem, release: Path | None, device: str, threads: int, 
         "ratio": peer.seconds / ours.seconds,
         "check": "; ".join(notes),
     }
-
-
-def _copy_release(checkout: Path | None, target: Path) -> None:
-    """A copy, as numba writes its compiled code beside the source."""
-    package = "workflow/viscon"
-    try:
-        if checkout:
-            shutil.copytree(checkout / package, target / package, ignore=shutil.ignore_patterns("__pycache__"))
-        else:
-            archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE, package])
-            with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
-                tar.extractall(target, filter="data")
-    except (OSError, subprocess.CalledProcessError) as error:
-        raise UserError(f"The release {RELEASE} was not found ({error}). Name a checkout with --release.") from error
 
 
 def _time(source: Path, full_blocks: bool, *arguments: Any) -> Ours:

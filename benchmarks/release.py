@@ -1,0 +1,26 @@
+"""The first release, as a peer."""
+
+import io
+import shutil
+import subprocess
+import tarfile
+from pathlib import Path
+
+from viscon.runtime.errors import UserError
+from viscon.runtime.locations import ROOT
+
+RELEASE = "4483a06"
+
+
+def copy_release(checkout: Path | None, target: Path) -> Path:
+    """From a checkout, or from git's history. A copy, as numba writes its compiled code beside the source."""
+    try:
+        if checkout:
+            shutil.copytree(checkout, target, ignore=shutil.ignore_patterns("__pycache__", ".*"), dirs_exist_ok=True)
+        else:
+            archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE])
+            with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
+                tar.extractall(target, filter="data")
+    except (OSError, subprocess.CalledProcessError) as error:
+        raise UserError(f"The release {RELEASE} was not found ({error}). Name a checkout with --release.") from error
+    return target
