@@ -132,6 +132,13 @@ def test_the_annotator_interface():
     assert context.lexicons["colours"] == ["red"]
 
 
+def test_read_trees_takes_paths_as_strings():
+    from viscon.annotate.tokens import read_trees
+
+    file = next(FROZEN.glob("results/shared/parses/mine-*/original/*/*/*.parquet"))
+    assert list(read_trees([str(file)])) == list(read_trees(str(file))) == list(read_trees([file])) != []
+
+
 def test_read_trees_reads_the_stored_parses():
     from viscon.annotate.tokens import read_trees
 

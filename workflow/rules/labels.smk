@@ -1,3 +1,6 @@
+from viscon.plan.annotation import untracked
+
+
 rule parse_shard:
     input:
         unpack(lambda w: plan.parsing.inputs(w.language)),
@@ -54,7 +57,7 @@ rule annotate_corpus:
             "viscon.annotate.labelling:label_captions",
             lambda w: plan.annotation.job(w).settings,
             depends=lambda w: plan.annotation.job(w).depends,
-            untracked=lambda w: plan.annotation.job(w).untracked,
+            untracked=lambda w: untracked(plan.annotation.job(w)),
         ),
     shell:
         RUN_STEP

@@ -3,6 +3,7 @@
 import importlib
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,6 @@ from viscon.runtime.errors import UserError
 from viscon.runtime.progress import Progress
 
 _BATCH = 50_000
-_COLUMNS = {**LABELS.columns, "label": pl.Float64}
 
 
 def label_captions(
@@ -31,13 +31,14 @@ def label_captions(
     parse: bool,
     tokens: Sequence[Path] = (),
     scale: Sequence[Any] = BINARY,  # a Scale
+    kept: str | None = None,  # the folder of repaired trees
 ) -> None:
     scale = Scale(*scale)
     annotate = load_annotator(module, language, lexicons, literal, options, scale)
     rows = CAPTIONS.scan(captions).filter(pl.col("language") == language).select("caption_id", "caption").collect()
     distinct = rows.unique("caption", keep="first", maintain_order=True)
     logging.info("%d captions, %d distinct", rows.height, distinct.height)
-    trees = _trees(distinct, tokens) if parse else ((key, text, []) for key, text in distinct.iter_rows())
+    trees = _trees(distinct, tokens, kept) if parse else ((key, text, []) for key, text in distinct.iter_rows())
     labels = pl.concat(_batches(trees, annotate, Progress(distinct.height, "captions")))
     if labels.height != distinct.height:
         raise UserError(f"The parses of {captions} do not match its captions. Delete them and run again.")
@@ -45,11 +46,11 @@ def label_captions(
     write_labels(rows.join(by_text, on="caption", maintain_order="left"), scale.kind, out)
 
 
-def _trees(distinct: pl.DataFrame, tokens: Sequence[Path]) -> Iterator[tuple[str, str, list[Token]]]:
+def _trees(distinct: pl.DataFrame, tokens: Sequence[Path], kept: str | None) -> Iterator[tuple[str, str, list[Token]]]:
     # Loaded by name, so that an edit of the tree code does not rerun the properties that need no parse.
-    read_trees = importlib.import_module("viscon.annotate.tokens").read_trees
+    kept_trees = importlib.import_module("viscon.annotate.kept_trees").kept_trees
     texts = dict(distinct.iter_rows())
-    return ((key, texts[key], tree) for key, tree in read_trees(tokens) if key in texts)
+    return ((key, texts[key], tree) for key, tree in kept_trees(tokens, kept, texts))
 
 
 def _batches(
@@ -62,6 +63,20 @@ def _batches(
         batch.append((caption_id, number, list(label.evidence), [float(value) for value in label.values]))
         progress.advance()
         if len(batch) == _BATCH:
-            yield pl.DataFrame(batch, schema=_COLUMNS, orient="row")
+            yield _frame(batch)
             batch = []
-    yield pl.DataFrame(batch, schema=_COLUMNS, orient="row")
+    yield _frame(batch)
+
+
+def _frame(batch: list[tuple[Any, ...]]) -> pl.DataFrame:
+    # From flat columns, since polars builds list columns from Python lists very slowly.
+    ids, labels, *lists = zip(*batch, strict=True) if batch else [()] * 4
+    frame = pl.DataFrame({"caption_id": pl.Series(ids, dtype=pl.String), "label": pl.Series(labels, dtype=pl.Float64)})
+    frame = frame.with_row_index()
+    for name, column in zip(("evidence", "values"), lists, strict=True):
+        kind = LABELS.columns[name]
+        rows = pl.Series([row for row, items in enumerate(column) for _ in items], dtype=frame["index"].dtype)
+        flat = pl.DataFrame({"index": rows, name: pl.Series(list(chain(*column)), dtype=kind.inner, strict=False)})
+        frame = frame.join(flat.group_by("index").agg(name), on="index", how="left", maintain_order="left")
+        frame = frame.with_columns(pl.col(name).fill_null(pl.lit([], kind)))
+    return frame.drop("index")

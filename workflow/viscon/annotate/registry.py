@@ -83,8 +83,13 @@ class Labeller:
         module, language = self.method.module, self.language
         files: list[str | Path] = [Path(module) if module.endswith(".py") else module, *self.lexicons.values()]
         files += lang.module_names(language, "words")
-        if self.method.parse:
-            files.append("viscon.annotate.tokens")
+        return files + self.tree_code
+
+    @property
+    def tree_code(self) -> list[str | Path]:
+        """What turns a stored parse into the tree that the property sees."""
+        language = self.language
+        files: list[str | Path] = ["viscon.annotate.kept_trees"] if self.method.parse else []
         if self.spacy_model:
             # A model in a folder may have any labels; a named one has those of its language, as de has for de-CH.
             owner = "*" if "/" in self.spacy_model else language.replace("_", "-").partition("-")[0]

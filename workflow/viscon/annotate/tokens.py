@@ -17,10 +17,12 @@ from viscon.runtime.errors import UserError
 __all__ = ["TOKENS", "read_trees", "universal_tokens"]
 
 
-def read_trees(paths: Iterable[Path], only: Container[str] | None = None) -> Iterator[tuple[str, list[Token]]]:
+def read_trees(
+    paths: Iterable[str | Path] | str | Path, only: Container[str] | None = None
+) -> Iterator[tuple[str, list[Token]]]:
     """Every caption's id and words, once. An empty caption has no words; any other has exactly one root."""
     last_parse, tokens = None, list[Token]()
-    for path in paths:
+    for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
         rows = TOKENS.read(path).select("caption_id", "parser", "language", "scheme", *WORD_COLUMNS)
         for caption_id, *parse in rows.iter_rows():
             if only is not None and caption_id not in only:

@@ -11,7 +11,9 @@ from viscon.annotate.scales import BINARY
 from viscon.domain.language_codes import language_code
 from viscon.io.files import value_digest
 from viscon.plan import paths
+from viscon.plan.code import code_digest
 from viscon.plan.config.labels import PropertyEntry
+from viscon.plan.envs import conda_env
 from viscon.plan.own_properties import own_properties
 from viscon.plan.parsing import ParsingPlan
 from viscon.plan.study import Study
@@ -24,6 +26,18 @@ if TYPE_CHECKING:
 _MOVED = {"languages.yaml": "lang/CODE/language.yaml", "repairs": "lang/CODE/repairs", "properties": "properties"}
 # Any other built-in name yields to a config's own definition, which may be older than it.
 _ALWAYS_BUILT_IN = ("num", "neg", "pass", "tran", "verb", "quant", "colour", "spatial")
+
+LABELLING = "viscon.annotate.labelling:label_captions"
+ENV = "annotate"
+
+
+def kept_trees_folder(labeller: Labeller) -> str:
+    return paths.TREES.format(code=code_digest(*labeller.tree_code, Path(conda_env(ENV))))
+
+
+def untracked(labeller: Labeller) -> dict[str, Any]:
+    """The arguments of a study's labelling job that cannot change its result."""
+    return labeller.untracked | ({"kept": kept_trees_folder(labeller)} if labeller.method.parse else {})
 
 
 class AnnotationPlan:

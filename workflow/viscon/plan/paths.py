@@ -37,6 +37,8 @@ REFITS = SHARED + "/refits"
 CACHE = SHARED + "/cache"
 DIGESTS = CACHE + "/digests/{key}"
 SCAN = CACHE + "/scans/{key}"  # what the last rescan found
+TREES = CACHE + "/trees/{code}"
+LAST_TRY = CACHE + "/tries/{study}/{property}/{language}.parquet"
 TAKEN_OVER = CACHE + "/taken_over"  # jobs wait for it if they could replace a file of the first release
 
 PUBLISHED = "results/{name}"

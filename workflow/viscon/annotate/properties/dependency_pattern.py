@@ -1,7 +1,8 @@
 """A property that the config defines by a pattern over the parse. docs/properties.md has the syntax."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from typing import Any
 
 from viscon.annotate.interface import Annotator, Caption, Context, Label, Token
@@ -9,8 +10,9 @@ from viscon.domain.cleaning import clean
 from viscon.runtime.errors import UserError, unknown_name
 
 Pattern = Mapping[str, Any]
+_Test = Callable[[Token, Sequence[Token]], bool]
 
-_RELATIVES = ("head", "child", "no_child")
+RELATIVES = ("head", "child", "no_child")
 _FIELDS = ("text", "lemma", "upos", "xpos", "deprel", "feats")
 # The closed sets of Universal Dependencies: a value outside them could never match.
 _UPOS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
@@ -34,10 +36,11 @@ _PENN_TAG = re.compile(r"(NN|VB|JJ|RB|PRP|WP)[A-Z$]{0,2}|CC|CD|DT|EX|IN|MD|POS|R
 
 
 def annotator(context: Context) -> Annotator:
-    pattern = context.options["pattern"]
+    matches = _compiled(context.options["pattern"])
 
     def annotate(caption: Caption) -> Label:
-        found = [word.text for word in caption.tokens if _matches(pattern, word, caption.tokens)]
+        tree = caption.tokens
+        found = [word.text for word in tree if matches(word, tree)]
         return Label(bool(found), found)
 
     return annotate
@@ -48,10 +51,10 @@ def check(pattern: Any) -> None:
     if not isinstance(pattern, Mapping):
         raise UserError(f"{pattern!r} is not a pattern. Write keys and values, as in {{upos: ADJ}}.")
     for key, given in pattern.items():
-        if key not in _FIELDS + _RELATIVES:
-            raise unknown_name("key", key, _FIELDS + _RELATIVES)
+        if key not in _FIELDS + RELATIVES:
+            raise unknown_name("key", key, _FIELDS + RELATIVES)
         for value in _listed(given):
-            if key in _RELATIVES:
+            if key in RELATIVES:
                 check(value)
             elif not isinstance(value, str):
                 raise UserError(f"{key}: YAML read a value as {value!r}. Put it in quotes.")
@@ -67,18 +70,32 @@ def _wrong_label(key: str, value: str) -> UserError:
     return unknown_name(key, value, _VALID[key])
 
 
-def _matches(pattern: Pattern, word: Token, tree: Sequence[Token]) -> bool:
-    return all(_holds(key, _listed(given), word, tree) for key, given in pattern.items())
+def _compiled(pattern: Pattern) -> _Test:
+    """A word's own fields are tested first, since they rule out most words at little cost."""
+    if not pattern:
+        return lambda word, tree: True
+    first, *others = (_test(key, _listed(pattern[key])) for key in sorted(pattern, key=RELATIVES.__contains__))
+    return (lambda word, tree: first(word, tree) and all(test(word, tree) for test in others)) if others else first
 
 
-def _holds(key: str, values: Sequence[Any], word: Token, tree: Sequence[Token]) -> bool:
+def _test(key: str, values: Sequence[Any]) -> _Test:
+    if key not in RELATIVES:
+        field, fits = Token._fields.index(key), cache(partial(_fits, key, values))
+        return lambda word, tree: fits(word[field])
+    tests = list(map(_compiled, values))
     if key == "head":
-        return word.head > 0 and any(_matches(value, tree[word.head - 1], tree) for value in values)
-    if key in _RELATIVES:
+        return lambda word, tree: word.head > 0 and any(test(tree[word.head - 1], tree) for test in tests)
+
+    def by_children(word: Token, tree: Sequence[Token]) -> bool:
         children = [child for child in tree if child.head == word.id]
-        present = [any(_matches(value, child, tree) for child in children) for value in values]
+        present = (any(test(child, tree) for child in children) for test in tests)
         return all(present) if key == "child" else not any(present)
-    actual = getattr(word, key).lower()
+
+    return by_children
+
+
+def _fits(key: str, values: Sequence[str], actual: str) -> bool:
+    actual = actual.lower()
     if key == "feats":
         return any(set(value.lower().split("|")) <= set(actual.split("|")) for value in values)
     spellings = {actual, actual.partition(":")[0]} if key == "deprel" else {actual}
