@@ -2,11 +2,15 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import yaml
 
 ROOT = Path(__file__).resolve().parents[1]
+# The command, as an install would run it.
+_MAIN = f"import sys; sys.path.insert(0, {str(ROOT / 'workflow')!r}); from viscon.cli.main import main; main()"
+VISCON = [sys.executable, "-c", _MAIN]
 
 
 def command(folder, *arguments, config=None, root=ROOT):

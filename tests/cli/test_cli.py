@@ -8,23 +8,9 @@ import pytest
 from PIL import Image
 
 from small_study import copy_workflow
-from viscon.cli.main import main, with_study_file
-from workflows import ROOT
-
-
-@pytest.fixture
-def viscon(tmp_path, monkeypatch, capsys):
-    def call(*arguments):
-        monkeypatch.chdir(tmp_path)
-        monkeypatch.setattr(sys, "argv", ["viscon", *arguments])
-        try:
-            main()
-            status = 0
-        except SystemExit as ending:
-            status = ending.code
-        return status, "".join(capsys.readouterr())
-
-    return call
+from viscon.cli.main import with_study_file
+from viscon.runtime.locations import version
+from workflows import ROOT, VISCON
 
 
 def fill_study(folder, pictures=("007", "012")):
@@ -47,6 +33,7 @@ def test_check_reports_what_a_run_would_find(viscon, tmp_path, monkeypatch):
         "de: num, neg, pass, tran, verb",
         "sw: not listed in the `languages` of the corpus mine, so not labelled there",
         "resnet50",
+        "tables, annotate, spacy, torch, analysis",
     ]:
         assert line in printed
     assert not (tmp_path / "my study/results").exists()
@@ -72,6 +59,35 @@ def test_check_says_where_the_users_cap_on_permutations_puts_the_floor_of_p(visc
     assert "floor of p at 0.001.\n" in viscon(*capped, "inference={permutations: 999}")[1]
     (tmp_path / "captions.csv").write_text("Image;Lang;Text\n7;en;Two dogs run.\n")
     assert "Among 2 tests" in viscon(*capped, "inference={permutations: 19}")[1]
+
+
+def test_check_fails_a_study_that_can_label_nothing(viscon, tmp_path):
+    viscon("init", ".")
+    fill_study(tmp_path)
+    (tmp_path / "captions.csv").write_text("Image;Lang;Text\n7;sw;Mbwa wawili.\n12;sw;Paka.\n")
+    status, printed = viscon("check")
+    assert (status, "No caption would be labelled" in printed, "rule for sw" in printed) == (1, True, True)
+    own = ["languages={sw: {name: Swahili}}", "properties=[{name: cat, words: {sw: [paka]}}]"]
+    status, printed = viscon("check", "--config", *own)
+    assert (status, "spacy" in printed) == (0, False)
+
+
+def test_version(viscon):
+    assert viscon("--version") == (0, f"viscon {version()}\n")
+
+
+def test_a_reader_that_leaves_early_causes_no_traceback(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*VISCON, "check"], cwd=tmp_path, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize("line", [["try", "num"], ["predict", "a.jpg"]])
+def test_a_folder_without_a_study_is_left_alone(viscon, tmp_path, line):
+    status, printed = viscon(*line)
+    assert (status, "no config.yaml" in printed, list(tmp_path.iterdir())) == (1, True, [])
 
 
 def test_init_overwrites_nothing(viscon, tmp_path):
@@ -114,6 +130,9 @@ def test_the_installed_package_carries_the_whole_workflow(tmp_path):
     call(pip, "install", "--no-deps", "--force-reinstall", *tmp_path.glob("dist/*.whl"))
     shutil.rmtree(source)
 
+    assert "pass  yes" in call(viscon, "label", "--language", "en", "A boy is being thrown.")
+    script = "import viscon; print(viscon.label(['Two dogs.'], 'en', ['num']).rows()); viscon.load_study"
+    assert "True, ['Two']" in call(tmp_path / "venv/bin/python", "-c", script)
     assert "fetch_demo" in call(viscon, "run", "--dry-run")
     call(viscon, "init", study)
     fill_study(study)

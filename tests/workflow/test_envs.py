@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from annotators import plan_of
+from viscon.api.workflow import built_env
 from viscon.plan.code import code_files, imported_names
 from viscon.runtime.locations import PACKAGE
 from workflows import ROOT, run_workflow
@@ -18,7 +19,7 @@ ENCODERS = ["vision/resnet.py", "vision/clip.py", "vision/pretrained.py"]
 LOADED_BY_NAME = {
     "analysis": ["analyses/*/table.py", "analyses/*/layout.py"],
     "tables": ["corpora/*.py", "corpora/readers/*.py"],
-    "annotate": ["annotate/properties/*.py", "annotate/lang/*/**/*.py"],
+    "annotate": ["api/in_env/*.py", "annotate/properties/*.py", "annotate/lang/*/**/*.py"],
     "spacy": ["annotate/parsers/with_spacy.py"],
     "stanza": ["annotate/parsers/with_stanza.py"],
     "torch": ENCODERS,
@@ -59,6 +60,7 @@ def test_every_package_is_pinned_and_tested_at_that_pin(env):
 def test_an_env_builds_and_imports_what_its_rules_use(env, tmp_path):
     printed = run_workflow(tmp_path, f"results/shared/envs/{env}", config=STUDY_WITH.get(env, {"device": "cpu"}))
     python = tmp_path / re.search(r"Activating conda environment: (\S+)", printed)[1] / "bin/python"
+    assert built_env(env) == python.parents[1].resolve()  # where `viscon label` looks for it
     files = code_of(env)
     libraries = {name.split(".")[0] for file in files for name in imported_names(file)} - sys.stdlib_module_names
     modules = [".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts) for file in files]

@@ -1,4 +1,4 @@
-"""Makes viscon importable from this file's place, and runs a job: `python launch.py LOG`.
+"""Makes viscon importable from this file's place, and runs a job (`python launch.py LOG`) or a worker (`--serve`).
 
 Neither Snakemake's Python nor a rule's env has viscon installed. PYTHONPATH would also expose an installed wheel's
 neighbours, which were built for another Python.
@@ -13,7 +13,11 @@ if "viscon" not in sys.modules:
     assert _spec is not None
     sys.modules["viscon"] = importlib.util.module_from_spec(_spec)
 
-if __name__ == "__main__":
+if __name__ == "__main__" and sys.argv[1] == "--serve":
+    from viscon.runtime.worker import serve
+
+    serve()
+elif __name__ == "__main__":
     from viscon.runtime.step import main
 
     sys.exit(main(Path(sys.argv[1])))

@@ -7,6 +7,7 @@ import polars as pl
 
 from viscon.annotate.interface import Caption, Context
 from viscon.annotate.properties import regular_expression
+from viscon.api.workflow import built_env
 from viscon.corpora.read import read_captions
 from viscon.corpora.records import ORIGINAL, Options
 from viscon.io.schemas import CAPTIONS
@@ -17,6 +18,7 @@ from viscon.plan.pictures import PictureSource
 from viscon.plan.plan import Plan
 from viscon.plan.preflight import pending_downloads
 from viscon.runtime.errors import UserError
+from viscon.runtime.locations import home
 from viscon.vision.index import list_files
 
 
@@ -42,11 +44,16 @@ def check(config: dict[str, Any]) -> None:
     for language in languages:
         _report_properties(language, captions.filter(language=language), corpora, annotation, problems)
 
+    problems += _nothing_to_label(plan, captions, unread)
+
     for analysis in plan.reported:
         if warnings := analysis.warnings(languages):
             print("\n  ".join([f"\n{analysis.title}", *warnings]))
 
-    print("\nTo download, besides the conda envs of a first run")
+    envs = [name for name in _envs(plan) if not built_env(name)]
+    print(f"\nEnvs to build, once, in {home() / 'envs'}\n  {', '.join(envs) or 'none'}")
+
+    print("\nTo download")
     pending = pending_downloads(corpora)
     problems += [f"{download.name} is not open. {download.remedy}" for download in pending if download.url is None]
     lines = [f"{d.name}{f' ({d.bytes / 1e6:,.0f} MB)' if d.bytes else ''} from {d.url}" for d in pending if d.url]
@@ -54,6 +61,34 @@ def check(config: dict[str, Any]) -> None:
     print("\n".join(f"  {line}" for line in lines or ["nothing"]), flush=True)
     if problems:
         raise UserError("A run would stop:\n" + "\n".join(f"- {problem}" for problem in problems))
+
+
+def _nothing_to_label(plan: Plan, captions: pl.DataFrame, unread: list[Corpus]) -> list[str]:
+    found = set(captions.select("corpus", "language").unique().rows())
+    for corpus in plan.corpora.corpora:
+        for language in corpus.languages():
+            is_labelled = any(plan.annotation.supports(name, language) for name in plan.annotation.properties)
+            if is_labelled and (corpus in unread or (corpus.name, language) in found):
+                return []
+    languages = ", ".join(sorted({language for _, language in found})) or "the corpora's languages"
+    return [
+        f"No caption would be labelled: none of the study's properties has a rule for {languages}. "
+        "Add the language (docs/languages.md), or define a property for it (docs/properties.md)."
+    ]
+
+
+def _envs(plan: Plan) -> list[str]:
+    """Those of the default target."""
+    annotation, parsing = plan.annotation, plan.parsing
+    parsers = [
+        parsing.step_for(language).env
+        for name in annotation.properties
+        for language in annotation.languages(name)
+        if annotation.labeller(name, language).method.parse
+    ]
+    steps = [step.env for analysis in plan.reported for step in analysis.rules().values()]
+    encoders = [plan.study.torch_env] if plan.corpora.pictures else []
+    return list(dict.fromkeys(["tables", "annotate", *parsers, *encoders, "analysis", *steps]))
 
 
 def _report_properties(

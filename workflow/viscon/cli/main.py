@@ -1,18 +1,20 @@
-"""`viscon init`, `viscon check` and `viscon run`."""
+"""The `viscon` command. Each subcommand imports its own modules, since polars and the plan are slow to load."""
 
 import argparse
 import os
 import shutil
+import signal
 import sys
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from viscon.plan.config.files import read_config
+from viscon.cli.options import parser
+from viscon.plan.config.files import STUDY_FILE, read_config
 from viscon.plan.session import planning
 from viscon.runtime.errors import UserError
 from viscon.runtime.locations import RESOURCES, ROOT
+from viscon.runtime.progress import DISPLAY, WITH_FINDINGS
 
-STUDY_FILE = "config.yaml"
 _PROFILE = "profiles/slurm/config.yaml"
 
 
@@ -20,18 +22,60 @@ def main() -> None:
     arguments = sys.argv[1:]
     if arguments[:1] == ["run"]:  # all that follows is Snakemake's
         run(arguments[1:])
-    options = _parser().parse_args(arguments)
-    with planning():
-        if options.command == "init":
-            init(options.folder)
-        else:
-            from viscon.cli.check import check  # polars is slow to load, and the others do without
+    try:
+        try:
+            with planning():
+                _carry_out(parser().parse_args(arguments))
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(0)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
 
-            files = [_shipped(file) for file in options.configfile]
-            if not options.folder.is_dir():
-                raise UserError(f"{options.folder} is not a folder. Name the study's folder, or use --configfile.")
-            os.chdir(options.folder)
-            check(read_config(files or list(filter(Path.is_file, [Path(STUDY_FILE)])), options.config))
+
+def _carry_out(options: argparse.Namespace) -> None:
+    match options.command:
+        case "init":
+            init(options.folder)
+        case "check":
+            from viscon.cli.check import check
+
+            check(_study_config(options, options.folder))
+        case "label":
+            from viscon.cli.label import label
+
+            config = _study_config(options)
+            label(options.captions, options.language, options.properties, options.parse, options.json, config)
+        case "try":
+            from viscon.cli.trying import try_property
+
+            _need_study(options)
+            try_property(_study_config(options), options.property, options.languages, options.examples)
+        case "predict":
+            from viscon.api.study import Study, load_study
+            from viscon.cli.predict import predict
+
+            _need_study(options)
+            is_named = options.configfile or options.config or Path(STUDY_FILE).is_file()
+            study = Study(Path.cwd(), _study_config(options)) if is_named else load_study()
+            predict(study, options.pictures, options.properties, options.language, options.encoder, options.csv)
+
+
+def _study_config(options: argparse.Namespace, folder: Path = Path()) -> dict[str, Any]:
+    """Enters the folder."""
+    files = [_shipped(file) for file in options.configfile]
+    if not folder.is_dir():
+        raise UserError(f"{folder} is not a folder. Name the study's folder, or use --configfile.")
+    os.chdir(folder)
+    return read_config(files or list(filter(Path.is_file, [Path(STUDY_FILE)])), options.config)
+
+
+def _need_study(options: argparse.Namespace) -> None:
+    """So that the demo is not begun in a folder that was entered by mistake."""
+    if not (options.configfile or Path(STUDY_FILE).is_file() or Path("results/shared").is_dir()):
+        raise UserError(f"There is no {STUDY_FILE} in {Path.cwd()}. Go to the study's folder, or use --configfile.")
 
 
 def init(folder: Path) -> None:
@@ -53,15 +97,21 @@ def init(folder: Path) -> None:
 
 
 def run(arguments: list[str]) -> NoReturn:
+    if "--verbose" in arguments:  # a second one reaches Snakemake, and adds its debugging lines
+        arguments.remove("--verbose")
+        os.environ.pop(DISPLAY, None)
+    else:
+        os.environ[DISPLAY] = WITH_FINDINGS
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and the shell would inherit that
     os.execvp("bash", ["bash", str(ROOT / "run"), *with_study_file(arguments)])
 
 
 def with_study_file(arguments: list[str]) -> list[str]:
     """Snakemake's arguments, with the working folder's study where they name none."""
-    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
-    parser.add_argument("--configfile", "--configfiles", nargs="+")
-    parser.add_argument("--directory", "-d", type=Path, default=Path())
-    known, _ = parser.parse_known_args(arguments)
+    reader = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    reader.add_argument("--configfile", "--configfiles", nargs="+")
+    reader.add_argument("--directory", "-d", type=Path, default=Path())
+    known, _ = reader.parse_known_args(arguments)
     study = known.directory / STUDY_FILE
     if known.configfile or not study.is_file():
         return arguments
@@ -72,15 +122,3 @@ def with_study_file(arguments: list[str]) -> list[str]:
 def _shipped(file: Path) -> Path:
     """As with `run`, config/NAME.yaml names a shipped study in any folder."""
     return ROOT / file if not file.exists() and file.parts[:1] == ("config",) else file.absolute()
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="viscon", description="How pictures constrain the grammar of their captions.")
-    commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("init", help="write a commented starting study").add_argument("folder", type=Path)
-    check = commands.add_parser("check", help="read a study's config and inputs, and report what was found")
-    check.add_argument("folder", type=Path, nargs="?", default=Path(), help="the study's folder (default: this one)")
-    check.add_argument("--configfile", type=Path, nargs="+", default=[], help=f"default: {STUDY_FILE}, or the demo")
-    check.add_argument("--config", nargs="+", default=[], metavar="KEY=VALUE", help="override a key")
-    commands.add_parser("run", help=f"run Snakemake with these arguments on {STUDY_FILE}, or else on the demo")
-    return parser

@@ -10,6 +10,7 @@ from snakemake.io import report
 from viscon.plan.activation import activate_directly
 from viscon.plan.analyses import Analysis
 from viscon.plan.config.files import completed, refuse_repeated_keys
+from viscon.plan.console import attach_console
 from viscon.plan.dag import decide_by_records
 from viscon.plan.plan import Plan
 from viscon.plan.preflight import check_sources
@@ -27,7 +28,9 @@ def attach(workflow: Any, config: dict[str, Any]) -> Plan:
         workflow.deployment_settings.conda_prefix = home() / "envs"
     with planning():
         refuse_repeated_keys(workflow.config_settings.configfiles)
-        return Plan(completed(config), cluster_of(workflow.resource_settings.default_resources))
+        plan = Plan(completed(config), cluster_of(workflow.resource_settings.default_resources))
+    attach_console(workflow, plan)
+    return plan
 
 
 def captioned(outputs: Mapping[str, Any], analysis: Analysis | None) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import tomllib
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from importlib import metadata
@@ -13,7 +12,7 @@ from viscon.io.files import atomic
 from viscon.io.fingerprints import fingerprint
 from viscon.plan.code import code_digest
 from viscon.plan.plan import Plan
-from viscon.runtime.locations import PACKAGE, RESOURCES, ROOT
+from viscon.runtime.locations import PACKAGE, RESOURCES, ROOT, version
 
 FORMAT = "provenance/1"
 
@@ -47,7 +46,7 @@ def record_run(plan: Plan, outputs: Iterable[Path], sources: Iterable[Path], env
 def _code_version() -> dict[str, str | None]:
     files = [*PACKAGE.rglob("*.py"), *ROOT.glob("workflow/rules/*.smk"), *filter(Path.is_file, RESOURCES.rglob("*"))]
     return {
-        "viscon": tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"],
+        "viscon": version(),
         "commit": _git_commit(),
         "digest": code_digest(*files),
         "snakemake": metadata.version("snakemake"),
@@ -70,7 +69,7 @@ def _packages(prefix: Path) -> dict[str, str]:
         path.name.removesuffix(".dist-info").rsplit("-", 1) for path in prefix.glob("lib/*/site-packages/*.dist-info")
     ]
     conda = [path.stem.rsplit("-", 2)[:2] for path in prefix.glob("conda-meta/*.json")]
-    return dict(sorted({name.lower().replace("_", "-"): version for name, version in pip + conda}.items()))
+    return dict(sorted({name.lower().replace("_", "-"): number for name, number in pip + conda}.items()))
 
 
 def _write_json(value: Any, path: Path) -> None:

@@ -1,7 +1,7 @@
 """The record beside each result, which says what it was made from. A result is current while its record holds."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,8 +27,7 @@ class Record:
 
     @property
     def path(self) -> Path:
-        first = Path(self.outputs[0])
-        return first.with_name(f".{first.name}.record")
+        return _place(self.outputs[0])
 
     def sources(self) -> Sources:
         """What the job would start from now. Folders are left out of paths, so that a study can be moved."""
@@ -83,8 +82,28 @@ class Record:
         return [fingerprint(path) for path in self.outputs]
 
     def _stored(self) -> dict[str, Any] | None:
-        with suppress(OSError, ValueError):
-            stored = json.loads(self.path.read_bytes())
-            if isinstance(stored, dict) and stored.get("format") == FORMAT:
-                return stored
-        return None
+        return _read(self.path)
+
+
+def is_made_from(output: str, inputs: Iterable[str]) -> bool:
+    """Whether a job's first output is as it was made, from inputs that include these as they are now."""
+    if (stored := _read(_place(output))) is None:
+        return False
+    for path, (*state, digest) in stored["states"].items():
+        remember(path, tuple(state), digest)
+    read = [entry for entries in stored["sources"]["inputs"].values() for entry in entries]
+    is_intact = stored["outputs"][0] == fingerprint(output)
+    return is_intact and all([Path(path).name, fingerprint(path)] in read for path in inputs)
+
+
+def _place(first_output: str) -> Path:
+    first = Path(first_output)
+    return first.with_name(f".{first.name}.record")
+
+
+def _read(path: Path) -> dict[str, Any] | None:
+    with suppress(OSError, ValueError):
+        stored = json.loads(path.read_bytes())
+        if isinstance(stored, dict) and stored.get("format") == FORMAT:
+            return stored
+    return None

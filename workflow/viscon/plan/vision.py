@@ -70,6 +70,9 @@ class VisionPlan:
     def shard_indexes(self, key: str) -> list[str]:
         return [paths.PICTURE_SHARD.format(source=key, shard=shard) for shard in range(self.sources[key].shards)]
 
+    def key(self, encoder: str) -> str:
+        return self._keys[encoder]
+
     def features(self, encoder: str) -> list[str]:
         return self.shard_files(paths.FEATURES, encoder_key=self._keys[encoder])
 

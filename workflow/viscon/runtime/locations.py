@@ -10,6 +10,12 @@ ROOT = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[
 RESOURCES = ROOT / "resources"
 
 
+def version() -> str:
+    import tomllib
+
+    return str(tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"])
+
+
 def home() -> Path:
     """The folder of envs, models and downloads."""
     if chosen := os.environ.get("VISCON_HOME"):

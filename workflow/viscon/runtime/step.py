@@ -21,6 +21,7 @@ from typing import Any
 from viscon.io.files import atomic, remove_leftovers
 from viscon.runtime.errors import UserError
 from viscon.runtime.machine import usable_cpus
+from viscon.runtime.progress import DISPLAY
 
 ERROR_MARK = "viscon error: "
 _THREAD_VARIABLES = (
@@ -82,9 +83,12 @@ def main(log: Path) -> int:
     else:
         logging.info("done in %.1f s", time.monotonic() - started)
         return 0
-    print(message, file=console, flush=True)
+    is_repeated = False  # under the progress display, the run ends with each message of the logs, once
     with suppress(OSError):  # the log's disk may be the full one
         print(message, file=sys.stderr, flush=True)
+        is_repeated = DISPLAY in os.environ and message.startswith(ERROR_MARK)
+    if not is_repeated:
+        print(message, file=console, flush=True)
     return 1
 
 

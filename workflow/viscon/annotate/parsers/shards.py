@@ -14,6 +14,7 @@ from viscon.io.files import file_digest
 from viscon.io.schemas import CAPTIONS
 from viscon.io.store import Table
 from viscon.runtime.progress import Progress
+from viscon.runtime.worker import loaded_once
 
 WORD_COLUMNS = {
     name: pl.List(pl.Int32 if name == "head" else pl.String)
@@ -65,7 +66,7 @@ def write_shard(
     texts = sorted(filter(None, in_shard), key=lambda text: (len(text), text))
 
     def parse_texts(missing: list[str]) -> pl.DataFrame:
-        scheme, parse = load()
+        scheme, parse = loaded_once(folder.name, load)
         progress, batches = Progress(len(missing), "captions"), []
         for start in range(0, len(missing), batch_size):
             batch = missing[start : start + batch_size]

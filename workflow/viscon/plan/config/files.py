@@ -1,6 +1,7 @@
 """Reads config files and --config values as Snakemake merges them, for the commands that run without it."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import yaml
 from viscon.runtime.errors import UserError
 from viscon.runtime.locations import ROOT
 
+STUDY_FILE = "config.yaml"
 DEMO = ROOT / "config" / "config.yaml"
 
 
@@ -23,6 +25,10 @@ def read_config(files: Sequence[Path], overrides: Sequence[str] = ()) -> dict[st
         except yaml.YAMLError as error:
             raise UserError(f"--config {override}: the value is not YAML. Check its quotes and brackets.") from error
     return completed(config)
+
+
+def with_overrides(config: dict[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
+    return _merged(config, json.loads(json.dumps(dict(overrides), default=str)))  # a Path becomes its text
 
 
 def completed(config: dict[str, Any]) -> dict[str, Any]:

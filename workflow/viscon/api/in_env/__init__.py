@@ -1,0 +1,1 @@
+"""What the API has a worker do in the env `annotate`."""

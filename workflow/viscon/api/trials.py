@@ -1,0 +1,77 @@
+"""Tries a property on a study's captions. It changes none of the study's results."""
+
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from viscon.annotate.properties import dependency_pattern
+from viscon.api.freshness import LabelJob, has_pooled_captions, label_jobs
+from viscon.api.labels import named_properties
+from viscon.api.workers import call, run_step
+from viscon.api.workflow import make
+from viscon.domain.language_codes import language_code
+from viscon.plan import paths
+from viscon.plan.annotation import ENV, LABELLING, kept_trees_folder, untracked
+from viscon.plan.plan import Plan
+from viscon.runtime.errors import UserError
+
+
+class Trial(NamedTuple):
+    property: str
+    language: str
+    scale: str
+    summary: dict[str, Any]  # see in_env/trial.py
+
+
+def trials(config: Mapping[str, Any], name: str, languages: Sequence[str], examples: int) -> Iterator[Trial]:
+    plan = Plan(config)
+    wanted = [language_code(language, plan.study.own_languages) for language in languages]
+    jobs: dict[tuple[str, str], list[LabelJob]] = {}
+    for property in named_properties(plan, name):
+        for language in wanted:
+            plan.annotation.labeller(property, language)  # says why it has no rule
+        for job in label_jobs(plan, property):
+            if not wanted or job.labeller.language in wanted:
+                jobs.setdefault((property, job.labeller.language), []).append(job)
+    if not jobs:
+        raise UserError(f"The study has no captions that '{name}' can label. `viscon check` lists its languages.")
+    every = [job for group in jobs.values() for job in group]
+    missing = [shard for job in every if not job.has_inputs() for shard in job.tokens]
+    missing += [job.out for job in every if job.labeller.column and not job.is_done()]
+    if missing or not has_pooled_captions(plan):
+        make([plan.paths.captions(), *missing], config)
+    for (property, language), group in jobs.items():
+        last_try = paths.LAST_TRY.format(study=plan.study.name, property=property, language=language)
+        summary = _summary(group, plan.paths.captions(), last_try, examples)
+        if summary["captions"]:
+            yield Trial(property, language, group[0].labeller.scale.kind, summary)
+
+
+def _summary(jobs: list[LabelJob], captions: str, last_try: str, examples: int) -> dict[str, Any]:
+    labeller = jobs[0].labeller
+    method = labeller.method
+    tokens = [shard for job in jobs for shard in job.tokens]
+    parsed = {"paths": tokens, "folder": kept_trees_folder(labeller), "options": {}} if method.parse else None
+    with tempfile.TemporaryDirectory(prefix="viscon-") as folder:
+        labels = [_labels(job, str(Path(folder, f"{number}.parquet"))) for number, job in enumerate(jobs)]
+        return dict(
+            call(
+                ENV,
+                "viscon.api.in_env.trial:summarise",
+                captions=captions,
+                labels=labels,
+                last_try=last_try,
+                examples=examples,
+                parsed=parsed,
+                pattern=method.options["pattern"] if method.module == dependency_pattern.__name__ else None,
+            )
+        )
+
+
+def _labels(job: LabelJob, scratch: str) -> str:
+    if job.labeller.column or job.is_done():
+        return job.out
+    inputs = {"captions": job.corpus.captions(), "tokens": job.tokens}
+    run_step(ENV, LABELLING, job.labeller.settings | untracked(job.labeller), inputs, {"out": scratch})
+    return scratch

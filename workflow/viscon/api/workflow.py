@@ -1,0 +1,67 @@
+"""Has the workflow make files, or build an env."""
+
+import fcntl
+import hashlib
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from viscon.plan import paths
+from viscon.plan.envs import conda_env
+from viscon.runtime.errors import UserError
+from viscon.runtime.locations import ROOT, home
+from viscon.runtime.machine import usable_cpus
+from viscon.runtime.progress import DISPLAY, WITHOUT_FINDINGS
+
+
+def make(targets: Sequence[str], config: Mapping[str, Any], folder: Path | str = ".") -> None:
+    """Bring the targets up to date on this machine. Progress and errors go to standard error."""
+    with tempfile.TemporaryDirectory(prefix="viscon-") as scratch:
+        file = Path(scratch, "config.yaml")
+        file.write_text(yaml.safe_dump(dict(config), sort_keys=False), encoding="utf-8")
+        line = ["bash", str(ROOT / "run"), "--configfile", str(file), "--cores", str(usable_cpus()), "--", *targets]
+        variables = os.environ | {DISPLAY: WITHOUT_FINDINGS, "VISCON_HOME": str(home())}
+        # Standard output is the caller's, for its result.
+        if subprocess.run(line, cwd=folder, env=variables, stdin=subprocess.DEVNULL, stdout=2).returncode:
+            raise UserError(f"The workflow could not make {targets[0]}. Its messages above say why.")
+
+
+def make_apart(targets: Sequence[str], config: Mapping[str, Any]) -> None:
+    """For what the workflow keeps in VISCON_HOME: this leaves nothing in the working folder."""
+    with tempfile.TemporaryDirectory(prefix="viscon-") as folder:
+        make(targets, config, folder)
+
+
+def built_env(name: str) -> Path | None:
+    """The folder in which Snakemake has built the env, which it names by its place and its file's content."""
+    envs = (home() / "envs").resolve()
+    digest = hashlib.md5(bytes(envs) + Path(conda_env(name)).read_bytes(), usedforsecurity=False).hexdigest()
+    prefix = envs / f"{digest}_"
+    return prefix if prefix.is_dir() and prefix.with_suffix(".env_setup_done").exists() else None
+
+
+def ready_env(name: str) -> Path:
+    """The env's folder. It is built first, if no run has done that."""
+    if prefix := built_env(name):
+        return prefix
+    print(f"viscon: setting up the env '{name}' in {home()}. This happens once, and takes minutes.", file=sys.stderr)
+    try:
+        home().mkdir(parents=True, exist_ok=True)
+        lock = (home() / "envs.lock").open("w")
+    except OSError as error:
+        raise UserError(f"{home()} cannot be written ({error.strerror}). Set VISCON_HOME to another folder.") from error
+    with lock:
+        with suppress(OSError):  # not every cluster file system has locks
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        if not built_env(name):
+            make_apart([paths.ENV.format(env=name)], {})
+    if prefix := built_env(name):
+        return prefix
+    raise UserError(f"The env '{name}' was not built in {home() / 'envs'}. Unset SNAKEMAKE_CONDA_PREFIX and try again.")
