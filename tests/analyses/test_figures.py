@@ -119,7 +119,7 @@ def test_only_significant_cells_have_filled_markers(tmp_path, drawn):
     (figure,), text = drawn(significance.plot, table=statistics_file(tmp_path, "significance", rows))
     dots = [line for line in figure.axes[0].lines if line.get_marker() == "o"]
     assert {line.get_markerfacecolor() == "white": list(line.get_xdata()) for line in dots} == {False: [70], True: [52]}
-    assert "too few images" in text
+    assert {"too few pictures", "Numerals", "Negation"} <= set(text.splitlines())
     assert "Japanese" not in text
 
 
@@ -136,9 +136,18 @@ def test_the_heat_map_has_training_languages_as_rows(tmp_path, drawn):
     ]
     (figure,), _ = drawn(transfer.plot, table=statistics_file(tmp_path, "transfer", rows))
     axes = figure.axes[0]
-    assert [label.get_text() for label in axes.get_yticklabels()] == ["en", "de"]
-    assert axes.images[0].get_array().tolist() == [[80, 70], [52, 75]]
+    assert [label.get_text() for label in axes.get_yticklabels()] == ["English", "German"]
+    assert axes.images[0].get_array().tolist() == [[80, 70], [None, 75]]  # 52 may be chance, and gets no colour
     assert [text.get_text() for text in axes.texts if text.get_weight() != "bold"] == ["52"]
+
+
+def test_the_heat_map_of_twenty_languages_keeps_its_numbers_apart(tmp_path, drawn):
+    codes = [f"l{number}" for number in range(20)]
+    rows = [{"train_language": a, "test_language": b, "accuracy": 66.0} for a in codes for b in codes]
+    (figure,), _ = drawn(transfer.plot, table=statistics_file(tmp_path, "transfer", rows))
+    first, beside, below = (figure.axes[0].texts[place].get_window_extent() for place in (0, 1, 20))
+    assert not first.overlaps(beside)
+    assert not first.overlaps(below)
 
 
 def test_a_learning_curve_runs_through_its_sizes(tmp_path, drawn):
@@ -151,6 +160,8 @@ def test_a_learning_curve_runs_through_its_sizes(tmp_path, drawn):
 def test_statistics_without_an_accuracy_say_so(tmp_path, drawn, module):
     table = statistics_file(tmp_path, module.__name__.split(".")[-2], [{"note": "too few images"}])
     assert "Nothing to draw" in drawn(module.plot, table=table)[1]
+    with Image.open(tmp_path / "out.png") as drawing:
+        assert "too few pictures" in drawing.info["Warning"]
 
 
 def test_a_sheet_shows_pictures_and_every_caption_within_the_page(tmp_path, drawn):

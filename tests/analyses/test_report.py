@@ -1,17 +1,16 @@
-"""The default target, on a study that has captions and nothing else."""
+"""The page, and the default target on a study that has captions and nothing else."""
 
 import re
 from html.parser import HTMLParser
 
 import polars as pl
 import pytest
-from PIL import Image
 
-from made_up import ABOUT, HOSTILE, table_files
-from viscon.io.schemas import PICTURES
-from viscon.report.cases import CASES
-from viscon.report.page import write_report
-from viscon.report.tables import write_table
+from made_up_pages import CAPTIONS, write_made_up_report
+from viscon.plan.config.files import completed
+from viscon.plan.plan import Plan
+from viscon.plan.report import report_step
+from viscon.report.tables import with_names
 from workflows import run_workflow
 
 
@@ -35,31 +34,42 @@ class Page(HTMLParser):
 
 
 def test_the_page_holds_its_pictures_and_fonts_and_captions_stay_text(tmp_path):
-    Image.new("RGB", (900, 600), "red").save(tmp_path / "red.png")
-    PICTURES.write(PICTURES.frame([("c", '"><b>', str(tmp_path / "red.png"), "digest", None)]), tmp_path / "i.parquet")
-    captions = [*(("en", text) for text in [*HOSTILE, "{{ 1 + 1 }}"]), ("zh", "两只狗")]
-    rows = [("Group", 1, 1, "c", '"><b>', "", *caption, True, ["<script>", "两"]) for caption in captions]
-    CASES.write(CASES.frame(rows), tmp_path / "cases.parquet")
-    sizes = dict.fromkeys(["n_images", "n_captions", "n_translated", "n_distinct_images", "n_distinct_captions"], 1)
-    table1 = pl.DataFrame([{"language": "en", "corpus": "mine", "collection": "c", **sizes}])
-    write_table(table1, table_files(tmp_path), ABOUT)
-    same = {"section": "All", "files": [], "left_out": None, "layout": "viscon.analyses.corpus_sizes.layout:lay_out"}
-    parts = [{"name": name, "title": name, "guide": name, **same} for name in ("table1", "examples")]
-    write_report(
-        sources={"table1": {"table": tmp_path / "out.data"}, "examples": {"cases": tmp_path / "cases.parquet"}},
-        indexes=[tmp_path / "i.parquet"],
-        out=tmp_path / "report.html",
-        parts=parts,
-        facts={"settings": {}, "sources": {}, "properties": [{"name": "x", "description": "<b>", "languages": []}]},
-        about=ABOUT | {"synthetic": True},
-    )
-    page = Page(tmp_path / "report.html")
-    assert all(caption in page.text for _, caption in captions)
+    page = Page(write_made_up_report(tmp_path))
+    assert all(caption in page.text for _, caption in CAPTIONS)
     assert not {"script", "b", "link"} & set(page.tags)
     assert page.marked == ["<script>", "两"]
-    assert {address.partition(",")[0] for address in page.addresses if address[0] != "#"} == {"data:image/jpeg;base64"}
+    assert {address.partition(",")[0] for address in page.addresses if ":" in address} == {
+        "data:image/jpeg;base64",
+        "data:image/png;base64",
+    }
     assert re.findall(r"url\((.{13})", page.text) == ["data:font/ttf"]
     assert "Synthetic data" in page.text
+
+
+def test_the_page_links_its_files_and_lists_only_what_it_has(tmp_path):
+    page = Page(write_made_up_report(tmp_path))
+    assert {"table1.csv", "labelled/my%20file%231.csv", "summary.md", "explore.html"} <= set(page.addresses)
+    shown, _, absent = page.text.partition("Not in this report")
+    assert not re.search("Boxes|Blank|No rows|Empty chapter", shown)
+    for line in ("Boxes. Left out, as there are no boxes.", "Blank. Too few.", "No rows. There are none"):
+        assert line in absent
+    assert not re.search(r"\b(num|imagenet_a1|en)\b", shown.partition("Do pictures")[2].partition("About this")[0])
+
+
+@pytest.mark.parametrize(("name", "is_shown"), [("mine", False), ("multi30k", True)])
+def test_the_papers_values_are_shown_only_beside_its_corpora(tmp_path, monkeypatch, name, is_shown):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.csv").write_text("image_id,caption\na,A dog\n")
+    corpus = {"name": name, "format": "table", "path": "mine.csv", "language": "en"}
+    plan = Plan(completed({"study": "mine", "corpora": [corpus], "properties": ["num"]}))
+    assert ("comparison" in report_step(plan).inputs["sources"]) == is_shown
+    assert "results/comparison.csv" in plan.default_targets
+
+
+def test_a_users_property_is_not_taken_for_a_built_in_one_of_that_name():
+    table = pl.DataFrame({"property": ["pass", "Passive", "num"], "encoder": ["none", "mine", None]})
+    expected = [("Passive (pass)", "Untrained network"), ("Passive", "mine"), ("Numerals", None)]
+    assert with_names(table).rows() == expected
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +86,12 @@ def test_the_default_target_leaves_out_what_the_study_has_no_data_for(study):
     folder, config = study
     printed = run_workflow(folder, config=config)
     assert not re.search(r"rule (parse|embed|fit)_", printed)
-    text = Page(folder / "results/report.html").text
+    page = Page(folder / "results/report.html")
+    text = page.text
+    assert "Beside the paper" not in text
+    assert "- **Numerals: not tested.** The study has no pictures." in (folder / "results/summary.md").read_text()
+    for address in {address.partition("#")[0] for address in page.addresses if ":" not in address} - {""}:
+        assert (folder / "results" / address).is_file()
     for reason in ("has no pictures", "no collection has boxes", "has no translations", "labelled in two languages"):
         assert reason in text
     assert "0.75 (2)" in text  # Table 2: P is 1/2 and 1

@@ -24,7 +24,6 @@ TESTED_ELSEWHERE = {
     "fetch_stanza_model": "parse/test_stanza.py",
     "detect_shard": "vision/test_detector.py",
     "read_detected": "vision/test_detector.py",
-    "sample_columns": "corpora/test_further_columns.py",
 }
 TABLES = sorted(path.name for path in RESULTS.glob("*.csv"))
 # They depend on how many permutations were drawn, and notes may be reworded.

@@ -8,6 +8,7 @@ for name, job, analysis in plan.steps():
             unpack(job.named_inputs),
         output:
             **handlers.captioned(job.named_outputs, analysis),
+            **{key: directory(path) for key, path in job.folders.items()},
         log:
             plan.paths.log(name, job.named_outputs.values()),
         localrule: job.local
@@ -31,6 +32,7 @@ rule changes:
 rule publish:
     input:
         source=plan.paths.result(),
+        after_linked=lambda w: plan.published_with(w.name),
     output:
         out=paths.PUBLISHED,
     log:

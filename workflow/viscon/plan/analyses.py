@@ -24,6 +24,7 @@ class Section(NamedTuple):
     title: str
 
 
+ANSWER = Section(0, "The answer")
 DATA = Section(10, "The data")
 FREQUENCY = Section(20, "How often each property occurs")
 PREDICTION = Section(30, "Does the picture predict the property?")
@@ -51,6 +52,7 @@ class Step:
     gpu: PerJob[bool] = False
     depends: PerJob[Iterable[str | Path]] = ()
     untracked: PerJob[Mapping[str, Any]] | None = None
+    folders: Mapping[str, str] = field(default_factory=dict)  # outputs that are folders, which the function makes
 
     def named_inputs(self, wildcards: Any) -> dict[str, str | list[str]]:
         return named(**for_job(self.inputs, wildcards))
@@ -129,6 +131,10 @@ class Analysis:
         """What a user can ask for."""
         suffixes = ["csv", *(["md", "tex"] if self.typeset else []), *(["pdf", "png"] if self.drawing else [])]
         return list(map(self.file, suffixes))
+
+    def linked(self) -> list[str]:
+        """The files that the page links to below its parts."""
+        return self.files()
 
     def rules(self) -> dict[str, Step]:
         rules = self.preparation()

@@ -63,6 +63,7 @@ class StudyPaths:
         self.lost_pictures = f"{self.folder}/pictures/dropped.parquet"
         self.near_copies = f"{self.folder}/pictures/near_copies.parquet"
         self.groups = f"{self.folder}/pictures/groups.parquet"
+        self.findings = f"{self.folder}/parts/summary/findings.json"  # what summary.md says, for the page
         self.snapshot = f"snapshots/{study}"
         self.sheets = f"validation/{study}"
 

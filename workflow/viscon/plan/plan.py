@@ -47,6 +47,12 @@ class Plan:
         files = [self.paths.result("report.html"), *(file for analysis in self.reported for file in analysis.files())]
         return list(map(self.paths.published, files))
 
+    def published_with(self, name: str) -> list[str]:
+        """What a page in results/ links to, which must be the same study's."""
+        if name == "report.html":
+            return self.default_targets[1:]
+        return list(map(self.paths.published, self.analyses["explore"].files()[1:])) if name == "explore.html" else []
+
     @property
     def envs(self) -> list[str]:
         """Those that a run of every target would build."""

@@ -4,10 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 from viscon.plan.analyses import Analysis, Step
 from viscon.plan.catalogue import catalogue
+from viscon.report.names import CONTROL, distinct_names, encoder_name, property_name
 from viscon.runtime.locations import PACKAGE
 
 if TYPE_CHECKING:
     from viscon.plan.plan import Plan
+
+_TEMPLATES = [PACKAGE / "report" / name for name in ("page.html.j2", "page.css", "common.css")]
 
 
 def report_step(plan: "Plan") -> Step:
@@ -23,11 +26,15 @@ def report_step(plan: "Plan") -> Step:
 
     return Step(
         "viscon.report.page:write_report",
-        {"sources": {part.name: part.sources for part in shown}, "indexes": plan.vision.indexes},
+        {
+            "sources": {part.name: part.sources for part in shown},
+            "findings": plan.paths.findings,
+            "indexes": plan.vision.indexes,
+        },
         settings,
         {"out": plan.paths.result("report.html")},
         env="analysis",
-        depends=[PACKAGE / "report/page.html.j2", *(part.layout.partition(":")[0] for part in shown if part.layout)],
+        depends=[*_TEMPLATES, *(part.layout.partition(":")[0] for part in shown if part.layout)],
     )
 
 
@@ -36,7 +43,7 @@ def _described(analysis: Analysis) -> dict[str, Any]:
     return {
         "section": analysis.section.title,
         "guide": " ".join((analysis.folder() / analysis.guide).read_text(encoding="utf-8").split()),
-        "files": [analysis.paths.result_name(file) for file in analysis.files()],
+        "files": [analysis.paths.result_name(file) for file in analysis.linked()],
         "left_out": analysis.left_out(),
     }
 
@@ -51,18 +58,23 @@ def _facts(plan: "Plan") -> dict[str, Any]:
     ):
         settings["Parser"] = config.parser
     if plan.corpora.pictures:
-        names = ("none (random weights, as a control)" if name == "none" else name for name in plan.vision.encoders)
-        settings["Picture encoders"] = f"{', '.join(names)}; the examples are chosen by {plan.cells.leading_encoder}"
+        leading = encoder_name(plan.cells.leading_encoder)
+        settings["Encoders"] = f"{', '.join(map(_encoder, plan.vision.encoders))}. Answers and examples use {leading}."
     sources = {
         **{entry.name: _credit(catalogue("objects").get(entry.name)) for entry in config.objects},
         **{entry.name: f"Boxes found by the detector {entry.detector}." for entry in config.objects if entry.detector},
         **{entry.name: _credit(catalogue("corpora").get(entry.name)) for entry in config.corpora},
     }
     properties = [
-        {"name": name, "description": annotation.describe(name), "languages": annotation.languages(name)}
-        for name in annotation.properties
+        {"code": code, "name": name, "description": annotation.describe(code), "languages": annotation.languages(code)}
+        for code, name in distinct_names(annotation.properties, property_name).items()
     ]
     return {"settings": settings, "properties": properties, "sources": dict(sorted(sources.items()))}
+
+
+def _encoder(code: str) -> str:
+    name = encoder_name(code)
+    return name if name == code else f"{name} ({code}{': random weights, as a control' * (code == CONTROL)})"
 
 
 def _credit(entry: dict[str, str] | None) -> str:

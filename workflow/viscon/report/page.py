@@ -1,19 +1,24 @@
 """Writes report.html: one file, with its figures, pictures and fonts inside, and no script."""
 
 import importlib
+import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypedDict
 
-import jinja2
 import polars as pl
+from PIL import Image
 
 from viscon.io.outputs import About, source_line
 from viscon.report.fonts import cjk_font, lacking_characters
 from viscon.report.galleries import Group, data_uri, gallery
-from viscon.report.names import language_name
 from viscon.report.tables import Grid, read_table, with_names
+from viscon.report.templates import fill_template
+
+_FIGURE_SCALE = 0.6  # of a figure's pixels, so that its type is about as large as the page's
+_LONG_TEXT = 40
 
 
 class Planned(TypedDict):
@@ -32,12 +37,24 @@ class Planned(TypedDict):
 class Filled:
     planned: Planned
     figure: str | None = None
+    width: int = 0
     grids: list[Grid] = field(default_factory=list)
     groups: list[Group] = field(default_factory=list)
+    why_empty: str = "There are none in this study."
+
+    @property
+    def is_shown(self) -> bool:
+        return bool(self.figure or self.grids or self.groups)
+
+    @property
+    def number_in_paper(self) -> str | None:
+        match = re.fullmatch(r"(table|figure)(\d+)", self.planned["name"])
+        return match and f"{match[1].title()} {match[2]}"
 
 
 def write_report(
     sources: Mapping[str, Mapping[str, Path]],
+    findings: Path,
     indexes: list[Path],
     out: Path,
     parts: list[Planned],
@@ -47,23 +64,24 @@ def write_report(
     """`sources` has the files of each part that is not left out."""
     filled = [_fill(part, sources.get(part["name"], {}), indexes) for part in parts]
     sections: dict[str, list[Filled]] = {}
+    absent: dict[str, list[str]] = {}
     for part in filled:
-        sections.setdefault(part.planned["section"], []).append(part)
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"language_name": language_name, "numeric_columns": _numeric_columns}
+        if part.is_shown:
+            sections.setdefault(part.planned["section"], []).append(part)
+        else:
+            absent.setdefault(part.why_empty, []).append(part.planned["title"])
     table1 = read_table(sources["table1"]["table"])
-    languages = table1.drop_nulls("corpus").filter(pl.col("n_captions") > 0)["language"].unique().sort().to_list()
-    page = environment.get_template("page.html.j2").render(
+    present = table1.drop_nulls("corpus").filter(pl.col("n_captions") > 0)
+    page = fill_template(
+        Path(__file__).with_name("page.html.j2"),
+        {"column_kinds": _column_kinds},
         about=about,
         facts=facts,
-        languages=languages,
+        findings=json.loads(findings.read_bytes()),
+        languages=present["language"].unique(maintain_order=True).to_list(),
         sections=sections,
+        shown={part.planned["name"] for part in filled if part.is_shown},
+        absent=absent,
         fonts=_fonts(filled),
         source_line=source_line(about),
     )
@@ -72,18 +90,34 @@ def write_report(
 
 def _fill(planned: Planned, files: Mapping[str, Path], indexes: Sequence[Path]) -> Filled:
     part = Filled(planned)
+    if reason := planned["left_out"]:
+        part.why_empty = f"Left out, as {reason}."
     if "figure" in files:
-        part.figure = data_uri(files["figure"].read_bytes(), "image/png")
+        with Image.open(files["figure"]) as drawing:
+            if "Warning" in drawing.info:
+                part.why_empty = drawing.info["Warning"]
+            else:
+                part.figure = data_uri(files["figure"].read_bytes(), "image/png")
+                part.width = round(_FIGURE_SCALE * drawing.width)
     if "cases" in files:
         part.groups = gallery(files["cases"], indexes)
     if "table" in files and not (table := read_table(files["table"])).is_empty():
         module, _, name = str(planned["layout"]).partition(":")
-        part.grids = getattr(importlib.import_module(module), name)(with_names(table))
+        part.grids = [grid for grid in getattr(importlib.import_module(module), name)(with_names(table)) if grid.rows]
     return part
 
 
-def _numeric_columns(rows: list[list[str]]) -> list[bool]:
-    return [any(cell.lstrip("+-<≤ ")[:1].isdigit() for cell in column) for column in zip(*rows, strict=True)]
+def _column_kinds(grid: Grid) -> list[str]:
+    """Each column's class. On a phone a row is a block, headed by its labels, in which every value has its heading."""
+
+    def kind(cells: Sequence[str]) -> str:
+        if max(map(len, cells)) > _LONG_TEXT:
+            return "long"
+        return "number" if any(cell.lstrip("+-−<≤≥ ")[:1].isdigit() for cell in cells) else "word"
+
+    kinds = [kind(cells) for cells in zip(*grid.rows, strict=True)]
+    labels = grid.labels or max(1, kinds.index("number") if "number" in kinds else 1)
+    return ["label"] * labels + kinds[labels:]
 
 
 def _fonts(parts: list[Filled]) -> dict[str, str]:

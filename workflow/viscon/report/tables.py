@@ -28,6 +28,7 @@ class Grid:
     rows: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
     title: str = ""  # in Markdown and LaTeX, and on the page where an analysis has several
+    labels: int | None = None  # how many columns name a row; by default, those before the first with numbers
 
 
 Layout = Callable[[pl.DataFrame], list[Grid]]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 from viscon.report.names import language_name
@@ -9,6 +10,8 @@ from viscon.report.names import language_name
 Row = dict[str, Any]
 
 INTERVALS = "In brackets, 95% intervals."
+LEVEL = 0.05  # a corrected p below it is significant
+_LETTER = re.compile("[A-Za-zÀ-ɏ0-9]")
 
 
 def number(value: float | None, digits: int = 2) -> str:
@@ -43,14 +46,40 @@ def language_pair(first: str, second: str) -> str:
     return f"{language_name(first)} / {language_name(second)}"
 
 
+def listed(names: Sequence[str], most: int = 6) -> str:
+    """Such as "a, b and c". Of more than `most`, the last ones are only counted."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'s' * (n != 1)}"
+
+
+def p_value(row: Row, column: str) -> str:
+    """A test that no shuffled labelling has beaten only bounds its p-value."""
+    return ("≤ " if row["n_as_good"] == 0 else "") + number(row[column], 4 if 0 < (row[column] or 0) < 0.001 else 3)
+
+
 def evidence_spans(caption: str, evidence: Sequence[str]) -> list[tuple[int, int]]:
     """Where the matched words stand in the caption: whole words if there are such, so "no" is not found in "snow"."""
-    marked: set[int] = set()
-    for words in filter(None, evidence):
-        anywhere = r"\s+".join(map(re.escape, words.split()))
-        alone = rf"(?<![A-Za-zÀ-ɏ0-9]){anywhere}(?![A-Za-zÀ-ɏ0-9])"
-        matches = list(re.finditer(alone, caption)) or list(re.finditer(anywhere, caption))
-        marked.update(position for match in matches for position in range(*match.span()))
-    starts = sorted(position for position in marked if position - 1 not in marked)
-    ends = sorted(position + 1 for position in marked if position + 1 not in marked)
-    return list(zip(starts, ends, strict=True))
+
+    def is_whole(start: int, end: int) -> bool:
+        return not (start and _LETTER.match(caption, start - 1)) and not _LETTER.match(caption, end)
+
+    found: list[tuple[int, int]] = []
+    for words in filter(str.strip, evidence):
+        anywhere = [match.span() for match in _pattern(words).finditer(caption)]
+        found += [span for span in anywhere if is_whole(*span)] or anywhere
+    spans: list[tuple[int, int]] = []
+    for start, end in sorted(found):
+        if spans and start <= spans[-1][1]:
+            start, end = spans[-1][0], max(end, spans.pop()[1])
+        spans.append((start, end))
+    return spans
+
+
+@cache
+def _pattern(words: str) -> re.Pattern[str]:
+    return re.compile(r"\s+".join(map(re.escape, words.split())))

@@ -3,7 +3,7 @@ from viscon.plan.analyses import PREDICTION, Analysis, Step
 
 class Multilingual(Analysis):
     name = "table4"
-    title = "Table 4. Multilingual accuracy"
+    title = "Accuracy with all languages pooled"
     section, place = PREDICTION, 20
     guide, layout, typeset = "table4.rst", "layout:table4", True
     multilingual = True
@@ -25,7 +25,7 @@ class Multilingual(Analysis):
 
 class Monolingual(Multilingual):
     name = "table5"
-    title = "Table 5. Monolingual accuracy"
+    title = "Accuracy in each language"
     place = 30
     guide, layout = "table5.rst", "layout:table5"
     multilingual = False

@@ -8,6 +8,7 @@ _NOTE = (
     "On the images described in all of a collection's languages, with 95% intervals. "
     "Corrected: divided by the geometric mean of the two reliabilities. An empty cell is undefined."
 )
+_PAGE_NOTE = "On the pictures described in all of a collection's languages. In brackets, 95% intervals."
 
 
 def table6(table: pl.DataFrame) -> list[Grid]:
@@ -18,7 +19,7 @@ def table6(table: pl.DataFrame) -> list[Grid]:
 
 def all_properties(table: pl.DataFrame) -> list[Grid]:
     rows = [[row["property"], *_cells(row)] for row in table.iter_rows(named=True)]
-    return [Grid(["Property", *_HEADER], rows, [_NOTE])]
+    return [Grid(["Property", "Collection", "Languages", "Pictures", *_HEADER[3:]], rows, [_PAGE_NOTE])]
 
 
 def _cells(row: Row) -> list[str]:

@@ -1,8 +1,8 @@
-from viscon.plan.analyses import LANGUAGES, Analysis, Step
+from viscon.plan.analyses import LANGUAGES, Analysis, Part, Step
 
 
 class Agreement(Analysis):
-    title = "Agreement on every property"
+    title = "Agreement between languages"
     section, place = LANGUAGES, 20
     layout = "layout:all_properties"
 
@@ -16,10 +16,14 @@ class Agreement(Analysis):
         shares = self.plan.shares(self.properties())
         return Step("compute:write_agreement", {"shares": shares}, {"seed": self.plan.config.seed})
 
+    def linked(self) -> list[str]:
+        numerals = self.plan.analyses["table6"]
+        return self.files() + ([] if numerals.left_out() else numerals.files())
+
 
 class AgreementOnNumerals(Agreement):
     name = "table6"
-    title = "Table 6. Agreement on numerals"
+    title = "Agreement on numerals"
     place = 10
     guide, layout, typeset = "table6.rst", "layout:table6", True
 
@@ -28,3 +32,7 @@ class AgreementOnNumerals(Agreement):
 
     def left_out(self) -> str | None:
         return self.plan.lacks_property("num") or super().left_out()
+
+    def parts(self) -> list[Part]:
+        """Its rows are among those of every property."""
+        return []

@@ -15,17 +15,21 @@ TABLE = statistic(
 _HEADER = ["Language", "Encoder", "Property", "Baseline", "Its accuracy", "Encoder's lead", "Gain from the encoder"]
 _NOTE = "Lead: the encoder alone less the baseline. Gain: both together less the baseline. 95% intervals."
 _NAMES = {
-    "collection_and_captions": "collection and caption count",
+    "collection_and_captions": "caption count",
     "object_count": "object count",
     "object_classes": "object counts by class",
 }
+
+
+def baseline_name(code: str) -> str:
+    return _NAMES.get(code, code)
 
 
 def lay_out(table: pl.DataFrame) -> list[Grid]:
     rows = [
         [
             *(language_name(row["language"]), row["encoder"], row["property"]),
-            _NAMES.get(row["baseline"], row["baseline"]),
+            baseline_name(row["baseline"]),
             number(row["accuracy"], 1) or brief(row["note"]),
             *(points(row, "difference", "difference_"), points(row, "gain", "gain_")),
         ]

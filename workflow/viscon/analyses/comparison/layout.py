@@ -11,7 +11,7 @@ _ITEMS = {
     "ineligible": "Ineligible captions",
 }
 _QUANTITIES = {
-    "n_images": "images",
+    "n_images": "pictures",
     "n_captions": "captions",
     "mean_p": "mean P",
     "percent_of_captions": "%",

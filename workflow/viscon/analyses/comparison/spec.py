@@ -1,4 +1,6 @@
-from viscon.plan.analyses import PAPER, Analysis, Step
+import csv
+
+from viscon.plan.analyses import PAPER, Analysis, Part, Step
 from viscon.plan.steps import Files
 from viscon.runtime.locations import RESOURCES
 
@@ -12,6 +14,12 @@ class Comparison(Analysis):
     title = "Printed and computed values"
     section = PAPER
     layout = "layout:lay_out"
+
+    def parts(self) -> list[Part]:
+        """Beside other data the printed values mean nothing, so the page shows them only for the paper's corpora."""
+        theirs = {row["corpus"] for row in csv.DictReader(_PRINTED.read_text(encoding="utf-8").splitlines())}
+        is_shared = any(corpus.name in theirs and not corpus.synthetic for corpus in self.plan.corpora.corpora)
+        return super().parts() if is_shared else []
 
     def table(self) -> Step:
         plan = self.plan

@@ -3,7 +3,7 @@ from viscon.plan.analyses import DATA, Analysis, Step
 
 class CorpusSizes(Analysis):
     name = "table1"
-    title = "Table 1. Corpora"
+    title = "Corpora"
     section, place = DATA, 10
     layout, typeset = "layout:lay_out", True
 

@@ -10,20 +10,22 @@ from viscon.report.cases import CASES, with_captions
 
 SHOWN = 3
 _GROUPS = {  # the true class and the predicted one
-    "Surest and right: the property is frequent": (1, 1),
-    "Surest and right: the property is rare": (-1, -1),
-    "Most wrong: predicted frequent, but it is rare": (-1, 1),
-    "Most wrong: predicted rare, but it is frequent": (1, -1),
+    "Surest and right: P is high": (1, 1),
+    "Surest and right: P is low": (-1, -1),
+    "Most wrong: predicted high, but P is low": (-1, 1),
+    "Most wrong: predicted low, but P is high": (1, -1),
 }
 
 
 def extremes(predictions: pl.DataFrame) -> pl.DataFrame:
     """For each pair of true and predicted class, the held-out pictures farthest from the decision boundary."""
     decision = pl.col("decision")
-    remark = pl.format("P = {}, decision value {}", pl.col("p").round(2), decision.round(2))
+    cut = pl.col("p").filter(pl.col("y") > 0).min().over("collection")
+    remark = pl.format("P = {} (high from {}); score {}", pl.col("p").round(2), cut.round(2), decision.round(2))
+    remarked = predictions.with_columns(remark=remark)
     return pl.concat(
-        predictions.filter(pl.col("y") == true, (decision > 0) == (predicted > 0))
-        .with_columns(group=pl.lit(group), n_images=pl.len(), remark=remark)
+        remarked.filter(pl.col("y") == true, (decision > 0) == (predicted > 0))
+        .with_columns(group=pl.lit(group), n_images=pl.len())
         .sort(-decision.abs(), *PICTURE)
         .head(SHOWN)
         for group, (true, predicted) in _GROUPS.items()

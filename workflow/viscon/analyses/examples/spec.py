@@ -3,6 +3,7 @@ from typing import Any
 from viscon.domain.cell import MULTILINGUAL, Cell
 from viscon.plan.analyses import EXAMPLES, Analysis, Part, Step
 from viscon.plan.steps import Files
+from viscon.report.names import property_name
 
 
 class Examples(Analysis):
@@ -24,7 +25,7 @@ class Examples(Analysis):
 
     def parts(self) -> list[Part]:
         return [
-            Part(f"examples_{name}", f"Examples for {name}", {"cases": self.paths.cases(f"examples/{name}")})
+            Part(f"examples_{name}", property_name(name), {"cases": self.paths.cases(f"examples/{name}")})
             for name, languages in self.plan.cells.supported.items()
             if languages
         ]

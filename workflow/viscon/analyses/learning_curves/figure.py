@@ -27,7 +27,7 @@ def draw(table: pl.DataFrame) -> Figure | None:
             label = language_name(language)
             axes.plot(size, curve["accuracy"].to_numpy(), label=label, markersize=2.5, linewidth=1, **style)
         if rows.is_empty():
-            axes.text(0.5, 0.6, "too few images", transform=axes.transAxes, ha="center", size=7, color=GREY)
+            axes.text(0.5, 0.6, "too few pictures", transform=axes.transAxes, ha="center", size=7, color=GREY)
         axes.axhline(CHANCE, color=GREY, linewidth=0.7, linestyle="--")
         axes.grid(axis="y")
         axes.set_title(f"{name}\n{encoder}", size=8)
@@ -37,12 +37,12 @@ def draw(table: pl.DataFrame) -> Figure | None:
     grid[0].xaxis.set_major_locator(LogLocator(subs=(1, 3) if is_narrow else (1,), numticks=4 + 4 * is_narrow))
     grid[0].xaxis.set_major_formatter(lambda size, _: f"{size / 1000:g}k" if size >= 1000 else f"{size:g}")
     grid[0].xaxis.set_minor_formatter(NullFormatter())
-    figure.supxlabel("Images")
+    figure.supxlabel("Pictures")
     figure.supylabel("Accuracy (%)")
     shared_legend(figure, map(language_name, languages), columns=5)
     return figure
 
 
 def plot(table: Path, pdf: Path, png: Path, about: About) -> None:
-    note = "Bands are 95% intervals, and the dashed line is chance. Each curve ends at its cell's full size."
+    note = "Bands are 95% intervals, and the dashed line is chance. Each curve ends at the full size of its sample."
     render(draw, table, pdf, png, note, NO_ACCURACY, about)

@@ -4,7 +4,7 @@ from viscon.plan.steps import Files
 
 class MeanP(Analysis):
     name = "table2"
-    title = "Table 2. Mean P (images)"
+    title = "Mean P in each language"
     section, place = FREQUENCY, 10
     layout, typeset = "compute:lay_out", True
 

@@ -2,11 +2,12 @@ import polars as pl
 
 from viscon.classify.parts import ACCURACY, CELL, DIFFERENCE, statistic
 from viscon.report.tables import Grid, crossed
-from viscon.report.wording import Row
+from viscon.report.wording import Row, counted
 
 TABLE = statistic(
     "mlp", f"{CELL} activation", f"{ACCURACY} svm_accuracy {DIFFERENCE} epochs", {"hidden_layers": pl.Int64}
 )
+_UNITS = {"relu": "rectified"}
 
 
 def lay_out(table: pl.DataFrame) -> list[Grid]:
@@ -14,6 +15,9 @@ def lay_out(table: pl.DataFrame) -> list[Grid]:
         return "" if row["accuracy"] is None else f"{row['accuracy']:.1f} ({row['difference']:+z.1f})"
 
     def network(row: Row) -> str:
-        return f"{row['encoder']}, {row['hidden_layers']} × {row['activation']}"
+        units = _UNITS.get(row["activation"], row["activation"])
+        return f"{row['encoder']}, {counted(row['hidden_layers'], 'hidden layer')} of {units} units"
 
-    return crossed(table, text, network, notes=["Accuracy (%), and in brackets the difference from the SVM's."])
+    return crossed(
+        table, text, network, notes=["Accuracy (%), and in brackets the difference from the main classifier's."]
+    )

@@ -8,6 +8,7 @@ from viscon.domain.hashing import stable_hash
 from viscon.io.outputs import About
 from viscon.io.schemas import CAPTIONS, LABELS, MULTILINGUAL, PICTURE, SHARES
 from viscon.report.cases import CASES, with_captions, write_case_table
+from viscon.report.names import language_name
 from viscon.report.tables import TableFiles
 
 NEVER_LISTED = 48  # per collection: most pictures are in this set
@@ -67,6 +68,8 @@ def write_set(
         priority = pl.Series("priority", stable_hash(chosen["image_id"], f"{seed}/never"))
         chosen = chosen.with_columns(priority).filter(pl.col("priority").rank().over("collection") <= NEVER_LISTED)
     listed = with_captions(chosen.sort(PICTURE), captions, labels)
-    CASES.write(listed, cases)
+    codes = listed["language"].unique().to_list()
+    named = pl.col("remark").str.replace_many({f"{code}: ": f"{language_name(code)}: " for code in codes})
+    CASES.write(listed.with_columns(named) if codes else listed, cases)
     own = ["agreed_values"] if kind == "disagree" else []
     write_case_table(listed.rename({"remark": "agreed_values"}), [*PICTURE, "n_images", *own], out, about)

@@ -46,8 +46,8 @@ def _short(label: str) -> str:
 
 def plot(table: Path, pdf: Path, png: Path, min_instances: int, min_images: int, about: About) -> None:
     note = (
-        f"The {EXTREMES} highest and lowest classes, over images with {min_instances} or more instances of the class "
-        f"(in brackets; at least {min_images} images). Lines are 95% intervals."
+        f"The {EXTREMES} highest and lowest classes, over pictures with {min_instances} or more instances of the class "
+        f"(in brackets; at least {min_images} pictures). Lines are 95% intervals."
     )
-    empty = f"No class has {min_instances} or more boxes in {min_images} captioned images (config: figure3)."
+    empty = f"No class has {min_instances} or more boxes in {min_images} captioned pictures (config: figure3)."
     render(draw, table, pdf, png, note, empty, about)

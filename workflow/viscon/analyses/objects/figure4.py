@@ -12,7 +12,7 @@ from viscon.report.figures import GREY, in_order, panels, render, series, shared
 from viscon.report.names import language_name
 
 SUBITIZING = 4  # the most objects that people count at a glance
-_THRESHOLD = "Subitizing threshold"
+_THRESHOLD = "The most that are counted at a glance"
 _COUNTED = {"all": "Boxes of all classes", "largest_class": "Boxes of the most numerous class"}
 
 
@@ -52,8 +52,8 @@ def _draw_curve(axes: Axes, curve: pl.DataFrame, name: str, index: int, top: flo
 
 def plot(table: Path, pdf: Path, png: Path, min_images: int, about: About) -> None:
     note = (
-        f"Each point rests on {min_images} or more images; bands are 95% intervals. "
+        f"Each point rests on {min_images} or more pictures; bands are 95% intervals. "
         "The open marker above a curve is its peak, with a 95% interval for that position."
     )
-    empty = f"No number of boxes occurs in {min_images} captioned images (config: figure4)."
+    empty = f"No number of boxes occurs in {min_images} captioned pictures (config: figure4)."
     render(draw, table, pdf, png, note, empty, about)

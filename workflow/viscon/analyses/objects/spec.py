@@ -58,13 +58,13 @@ class BoxFigure(Analysis):
 
 class Classes(BoxFigure):
     name = "figure3"
-    title = "Figure 3. Kinds of object"
+    title = "Kinds of object"
     guide, drawing = "figure3.rst", "figure3:plot"
 
 
 class Counts(BoxFigure):
     name = "figure4"
-    title = "Figure 4. Numbers of objects"
+    title = "Numbers of objects"
     guide, drawing = "figure4.rst", "figure4:plot"
 
     def table(self) -> Step:

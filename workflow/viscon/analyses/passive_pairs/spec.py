@@ -2,7 +2,7 @@ from viscon.plan.analyses import CaseStudy, Step
 
 
 class PassivePairs(CaseStudy):
-    title = "The highest P(pass), each beside the most similar picture that is never described in the passive"
+    title = "Pictures that draw the passive, and similar ones that do not"
     empty, paired = "No caption is passive.", True
 
     def left_out(self) -> str | None:

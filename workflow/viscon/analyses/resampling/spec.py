@@ -5,7 +5,7 @@ from viscon.plan.steps import Files
 
 
 class Resampling(Refit):
-    title = "Other down-samplings"
+    title = "Other draws of the balanced sample"
     place = 30
     layout = "table:lay_out"
 

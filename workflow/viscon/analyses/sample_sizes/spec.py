@@ -4,8 +4,8 @@ from viscon.plan.steps import Files
 
 class SampleSizes(Analysis):
     name = "table3"
-    title = "Table 3. Images after balancing"
-    section, place = PREDICTION, 10
+    title = "Pictures after balancing"
+    section, place = PREDICTION, 40
     layout, typeset = "compute:lay_out", True
 
     def table(self) -> Step:

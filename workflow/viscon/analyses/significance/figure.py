@@ -20,8 +20,7 @@ from viscon.report.figures import (
     shared_legend,
 )
 from viscon.report.names import language_name
-
-LEVEL = 0.05
+from viscon.report.wording import LEVEL
 
 
 def draw(table: pl.DataFrame) -> Figure | None:
@@ -47,7 +46,7 @@ def draw(table: pl.DataFrame) -> Figure | None:
         sizes = dict(table.filter(language=language).select("property", "n_images").rows())
         for place, name in enumerate(names):
             if scored.filter(language=language, property=name).is_empty():
-                reason = "too few images" if name in sizes else "not labelled"
+                reason = "too few pictures" if name in sizes else "not labelled"
                 axes.text(CHANCE + 1, place, reason, va="center", size=7, color=GREY)
         name_rows(axes, [f"{name}\nn = {sizes[name]:,.0f}" if name in sizes else name for name in names])
         axes.axvline(CHANCE, color=GREY, linewidth=0.7, linestyle="--")
@@ -58,7 +57,7 @@ def draw(table: pl.DataFrame) -> Figure | None:
 
 def plot(table: Path, pdf: Path, png: Path, about: About) -> None:
     note = (
-        "Held-out accuracy from the picture alone, by encoder, with 95% intervals; the dashed line is chance. Filled "
-        f"markers: p < {LEVEL} in a permutation test, corrected for the number of cells. n counts images."
+        "Accuracy on unseen pictures, by encoder, with 95% intervals; the dashed line is chance. Filled "
+        f"markers: p < {LEVEL} in a permutation test, corrected for the number of tests. n counts pictures."
     )
     render(draw, table, pdf, png, note, NO_ACCURACY, about)

@@ -8,7 +8,7 @@ from viscon.plan.refits import Refit
 
 class Significance(Refit):
     title = "Tests against chance"
-    section, place = PREDICTION, 40
+    section, place = PREDICTION, 10
     layout, drawing = "table:lay_out", "figure:plot"
 
     def largest(self) -> int:

@@ -1,9 +1,10 @@
 import polars as pl
 
 from viscon.classify.parts import ACCURACY, CELL, statistic
+from viscon.report.findings import Verdict
 from viscon.report.names import language_name
 from viscon.report.tables import Grid
-from viscon.report.wording import Row, brief, count, number, points
+from viscon.report.wording import LEVEL, Row, brief, count, number, p_value, points
 
 _TEST = {
     **dict.fromkeys(["n_permuted", "n_permutations", "n_as_good"], pl.Int64),
@@ -12,23 +13,43 @@ _TEST = {
 TESTS = statistic("permutations", CELL, "p_value p_adjusted", _TEST, version=2)
 TABLE = statistic("significance", CELL, f"{ACCURACY} auc p_value p_adjusted", _TEST)
 
-_HEADER = ["Language", "Encoder", "Property", "Images", "Accuracy (95% interval)", "AUC", "p", "Corrected p"]
+_HEADER = [
+    "Property",
+    "Language",
+    "Encoder",
+    "Predicted?",
+    "Accuracy (95% interval)",
+    "Corrected p",
+    "p",
+    "AUC",
+    "Pictures",
+]
+_AUC = "AUC: how often the classifier ranks a picture with a high P above one with a low P. Chance is 0.5."
+_UNDECIDED = "Undecided: no shuffled labelling did as well, but `inference.permutations` allows no smaller p."
+
+
+def outcome(row: Row) -> Verdict:
+    """What one test says. An unbeaten test that is not significant was stopped by the cap on permutations."""
+    if row["accuracy"] is None or row["p_adjusted"] is None:
+        return "not tested"
+    if row["p_adjusted"] < LEVEL and row["accuracy"] > 50:
+        return "yes"
+    return "undecided" if row["n_as_good"] == 0 and row["p_adjusted"] >= LEVEL else "not shown"
 
 
 def lay_out(table: pl.DataFrame) -> list[Grid]:
-    has_notes = table.drop_nulls("accuracy")["note"].is_not_null().any()
+    present = table.filter(pl.col("n_images").sum().over("language") > 0)  # a table may lack a planned language
+    distinct = present.filter(pl.col("same_as").is_null())
+    entries = [row for rows in distinct.partition_by("property") for row in rows.iter_rows(named=True)]
     rows = [
         [
-            *(language_name(row["language"]), row["encoder"], row["property"], count(row["n_images"])),
+            *(row["property"], language_name(row["language"]), row["encoder"], outcome(row)),
             points(row, "accuracy") or brief(row["note"]),
-            *(number(row["auc"]), _p(row, "p_value"), _p(row, "p_adjusted")),
-            *[(row["accuracy"] is not None and row["note"]) or ""] * has_notes,
+            *(p_value(row, "p_adjusted"), p_value(row, "p_value"), number(row["auc"]), count(row["n_images"])),
         ]
-        for row in table.iter_rows(named=True)
+        for row in entries
     ]
-    return [Grid(_HEADER + ["Note"] * has_notes, rows)]
-
-
-def _p(row: Row, column: str) -> str:
-    """An unbeaten test only bounds its p-value."""
-    return ("≤ " if row["n_as_good"] == 0 else "") + number(row[column], 4 if 0 < (row[column] or 0) < 0.001 else 3)
+    notes = [_AUC, *[_UNDECIDED] * ("undecided" in map(outcome, entries))]
+    if subsampled := [row["n_permuted"] for row in entries if 0 < (row["n_permuted"] or 0) < row["n_images"]]:
+        notes.append(f"Some tests use a part of their pictures, up to {max(subsampled):,}. The accuracies use all.")
+    return [Grid(_HEADER, rows, notes, labels=3)]

@@ -4,25 +4,26 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from matplotlib.colors import CenteredNorm
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from viscon.io.outputs import About
 from viscon.report.figures import CHANCE, GREY, NO_ACCURACY, in_order, panels, render
+from viscon.report.names import language_name
 
 _COLUMNS = 5
 
 
 def draw(table: pl.DataFrame) -> Figure | None:
-    gaps = (table["accuracy"].drop_nulls() - CHANCE).abs().to_numpy()
-    if len(gaps) == 0:
+    if table["accuracy"].count() == 0:
         return None
+    table = table.with_columns(is_clear=pl.col("ci_low") > CHANCE)
     present = table.filter(pl.col("n_images") > 0)["test_language"].to_list()  # a table may lack a planned language
     table = table.filter(pl.col("train_language").is_in(present), pl.col("test_language").is_in(present))
     languages, encoders, names = (in_order(table, column) for column in ("train_language", "encoder", "property"))
-    columns = min(len(names) if len(names) > 1 else len(encoders), max(1, 4 * _COLUMNS // max(4, len(languages))))
-    figure, grid = panels(len(encoders) * len(names), min(2.6, 6.4 / columns + 0.25), columns=columns)
-    scale = CenteredNorm(CHANCE, max(10, gaps.max()))
+    columns = min(len(names) if len(names) > 1 else len(encoders), max(1, 3 * _COLUMNS // max(4, len(languages))))
+    figure, grid = panels(len(encoders) * len(names), max(2.3, 0.22 * len(languages) + 1), columns=columns)
+    scale = Normalize(CHANCE, max([60, *table.filter("is_clear")["accuracy"]]))
     for axes, (encoder, name) in zip(grid, ((e, n) for e in encoders for n in names), strict=True):
         rows = table.filter(encoder=encoder, property=name)
         spoken = [language for language in languages if language in rows["train_language"]]
@@ -32,13 +33,16 @@ def draw(table: pl.DataFrame) -> Figure | None:
             if row["accuracy"] is None:
                 axes.text(x, y, "–", ha="center", va="center", color=GREY)
                 continue
-            accuracies[y, x] = row["accuracy"]
-            colour = "white" if abs(float(scale(row["accuracy"])) - 0.5) > 0.3 else "black"
-            weight = "bold" if row["ci_low"] > CHANCE else "normal"
-            axes.text(x, y, f"{row['accuracy']:.0f}", ha="center", va="center", size=7.5, color=colour, weight=weight)
-        image = axes.imshow(accuracies, cmap="RdBu", norm=scale, interpolation="none")
-        axes.set_xticks(range(len(spoken)), spoken)
-        axes.set_yticks(range(len(spoken)), spoken)
+            colour, weight = GREY, "normal"
+            if row["is_clear"]:  # noise gets no colour, or the smallest sample would draw the eye
+                accuracies[y, x] = row["accuracy"]
+                colour, weight = "white" if float(scale(row["accuracy"])) > 0.6 else "black", "bold"
+            size = 7.5 if len(spoken) < 12 else 6
+            axes.text(x, y, f"{row['accuracy']:.0f}", ha="center", va="center", size=size, color=colour, weight=weight)
+        image = axes.imshow(accuracies, cmap="Blues", norm=scale, interpolation="none")
+        ticks = list(map(language_name, spoken))
+        axes.set_xticks(range(len(spoken)), ticks, rotation=45, ha="right", rotation_mode="anchor")
+        axes.set_yticks(range(len(spoken)), ticks)
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
         axes.set_title(f"{name}\n{encoder}", size=8)
@@ -50,6 +54,7 @@ def draw(table: pl.DataFrame) -> Figure | None:
 
 def plot(table: Path, pdf: Path, png: Path, about: About) -> None:
     note = (
-        "Accuracy on unseen pictures; chance is 50. Bold: the 95% interval lies above chance. A dash: too few images."
+        "Accuracy on unseen pictures; chance is 50. Only values whose 95% interval lies above chance are bold and "
+        "coloured. A dash: too few pictures."
     )
     render(draw, table, pdf, png, note, NO_ACCURACY, about)

@@ -23,7 +23,7 @@ _AGAINST = {
     "original": "With the language's own captions",
     "english_without_source": "With English, the translated sentence left out",
 }
-_UNITS = {"image": "by image", "caption": "by caption"}
+_UNITS = {"image": "by picture", "caption": "by caption"}
 
 
 def draw(table: pl.DataFrame) -> Figure | None:
@@ -57,8 +57,8 @@ def draw(table: pl.DataFrame) -> Figure | None:
 
 def plot(table: Path, pdf: Path, png: Path, about: About) -> None:
     note = (
-        "Left: P of an image's translations against the P of its other captions. Right: each translated caption whose "
-        "English source is known against the same. Lines are 95% intervals; n counts images."
+        "Left: P of a picture's translations against the P of its other captions. Right: each translated caption whose "
+        "English source is known against the same. Lines are 95% intervals; n counts pictures."
     )
-    empty = "No correlation is defined: it needs images with English captions, translations and originals."
+    empty = "No correlation is defined: it needs pictures with English captions, translations and originals."
     render(draw, table, pdf, png, note, empty, about)

@@ -4,7 +4,7 @@ from viscon.plan.steps import Files
 
 class Translations(Analysis):
     name = "figure11"
-    title = "Figure 11. Translations"
+    title = "Translations"
     section, place = LANGUAGES, 40
     drawing = "figure:plot"
 

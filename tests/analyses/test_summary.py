@@ -1,0 +1,173 @@
+"""The sentences say what the numbers allow, and no more."""
+
+import polars as pl
+import pytest
+
+from made_up import ABOUT, HOSTILE
+from made_up_pages import findings_of
+from made_up_pages import significance_row as row
+from viscon.analyses.cuts.compute import bounds
+from viscon.analyses.summary.compute import markdown
+
+
+def said(findings):
+    (answer,) = findings["answers"]
+    return " ".join([answer["headline"], *(detail["text"] for detail in answer["details"])])
+
+
+def warnings(findings):
+    return {warning["topic"]: warning["text"] for warning in findings["warnings"]}
+
+
+@pytest.mark.parametrize(
+    ("tests", "verdict", "words"),
+    [
+        ([row()], "yes", "73% accuracy (95% interval 70 to 76; corrected p ≤ 0.010)"),
+        ([row(p=0.04, n_as_good=3)], "yes", "corrected p = 0.040"),
+        ([row(accuracy=55, p=0.2)], "not shown", "does not rule out an effect: accuracies up to 58% fit the data"),
+        ([row(accuracy=49)], "not shown", "cannot tell 49%"),
+        ([row(p=0.3, p_value=0.01)], "not shown", "corrected p = 0.300"),
+        ([row(p=0.175, n_as_good=0)], "undecided", "Too few permutations"),
+        ([row(p=0.3), row("de"), row("en", p=0.3)], "in part", "shown for German, and open for English"),
+        ([row(accuracy=53, p=0.3), row(encoder="clip")], "in part", "significant with CLIP"),
+        ([row(accuracy=53, p=0.3), row(encoder="none")], "not shown", "53%"),
+        ([row(accuracy=60), row(encoder="clip", accuracy=90)], "yes", "60%"),
+        ([row(accuracy=None, p=None, n_images=4)], "not tested", "too few pictures: 4 after"),
+        ([], "not tested", "no pictures. The mean share of captions that have it is 25% in English and 25% in German"),
+    ],
+)
+def test_the_verdict(tests, verdict, words):
+    findings = findings_of(tests, ["en", "de"])
+    assert findings["answers"][0]["verdict"] == verdict
+    assert words in said(findings)
+    assert findings["overall"].startswith("The picture predicts") == (verdict == "yes")
+
+
+def test_the_untrained_network_is_no_evidence():
+    findings = findings_of([row(encoder="none")], setup={"encoder": "none"})
+    assert (findings["answers"][0]["verdict"], findings["answers"][0]["accuracy"]) == ("not tested", None)
+    assert "73" not in said(findings)
+
+
+def test_twenty_languages_take_one_short_sentence_and_absent_ones_none():
+    codes = [f"l{number}" for number in range(20)]
+    findings = findings_of([row(), *map(row, codes), row("ja", None, None, n_images=0)], codes)
+    assert "separately in l0, l1, l2, l3, l4 and 15 more." in said(findings)
+    assert findings["warnings"] == []
+
+
+def test_a_baseline_is_beaten_only_if_the_whole_interval_says_so():
+    cell = {"language": "mul", "property": "num"}
+    leads = {"colour": (1, 9), "collection_and_captions": (-1, 9), "object_count": (-9, -1)}
+    baselines = [
+        cell
+        | {"encoder": "imagenet_a1", "baseline": name, "features_add": name == "object_count"}
+        | {"difference_ci_low": low, "difference_ci_high": high}
+        for name, (low, high) in leads.items()
+    ]
+    differences = [cell | {"encoder_a": "none", "encoder_b": "imagenet_a1", "ci_low": -20, "ci_high": -10}]
+    assert (
+        "It beats colour and an untrained network. It has no clear lead over caption count. "
+        "It does worse than object count. The picture's features still add to object count."
+    ) in said(findings_of([row()], baselines=baselines, encoder_differences=differences))
+
+
+@pytest.mark.parametrize(
+    ("p", "measures", "words"),
+    [
+        ([0, 0.07, 0.13, 0.9], [], "High means 13% or more of its captions."),
+        ([0, 0, 0.2, 0.4], [], "High means that any of a picture's captions has it."),
+        ([0, 0, 12.5, 20], ["num"], "High means a mean of 12.5 or more."),
+    ],
+)
+def test_the_cut_is_stated(p, measures, words):
+    sample = pl.DataFrame({"collection": "c", "p": pl.Series(p, dtype=pl.Float64), "y": [-1, -1, 1, 1]})
+    cuts = [found | {"language": "mul", "property": "num"} for found in bounds(sample).to_dicts()]
+    assert words in said(findings_of([row()], setup={"measures": measures}, cuts=cuts))
+
+
+def test_only_confirmed_phrases_of_the_pooled_languages_are_quoted():
+    phrases = [("mul", "two people", 0.1, True), ("mul", "a crowd", 0.2, True), ("mul", "one dog", -0.1, True)]
+    phrases += [("mul", "snow", 0.9, False), ("de", "a ball", 0.5, True)]
+    concepts = [
+        dict(zip(("language", "phrase", "effect", "confirmed"), found, strict=True), property="num")
+        for found in phrases
+    ]
+    assert "match “a crowd” and “two people”, and low with “one dog”." in said(findings_of([row()], concepts=concepts))
+    assert "No phrase" in said(findings_of([row()], concepts=concepts[3:4]))
+
+
+def test_a_hypothesis_is_supported_only_in_its_own_direction():
+    cases = {"a": (0.1, 0.01), "b": (-0.1, 0.01), "c": (0.1, 0.06)}
+    hypotheses = [
+        {"name": name, "language": "en", "property": "num", "effect": effect, "p_adjusted": p}
+        for name, (effect, p) in cases.items()
+    ]
+    text = said(findings_of([row()], hypotheses=hypotheses))
+    assert all(words in text for words in ("“a” is supported", "“b” is contradicted", "“c” stays open"))
+
+
+@pytest.mark.parametrize(
+    ("gaps", "words"),
+    [
+        ([(-0.2, -0.3, -0.1)], "“b” is 20 points above “a” on the same pictures (95% interval 10 to 30)."),
+        (
+            [(0.2, 0.1, 0.3), (0.4, -0.1, 0.9)],
+            "“a” is 20 points above “b” on the same pictures (95% interval 10 to 30; the",
+        ),
+        ([(0.2, -0.1, 0.5)], "By mode, no difference on the same pictures is clear."),
+        ([(None, None, None)], "By mode, it ranges from 5% (“a”) to 25% (“b”), which is not a test."),
+    ],
+)
+def test_a_variable_is_said_to_matter_only_where_the_interval_excludes_zero(gaps, words):
+    same = {"language": "en", "property": "num", "variable": "mode"}
+    rates = [same | {"level": "b", "mean": 0.25}, same | {"level": "a", "mean": 0.05}]
+    groups = [
+        same | {"level_a": "a", "level_b": "b", "difference": gap, "ci_low": low, "ci_high": high}
+        for gap, low, high in gaps
+    ]
+    assert words in said(findings_of([], rates=rates, groups=groups))
+
+
+def test_each_warning_needs_its_cause():
+    def reliability(value, n_repeated=100):
+        return [{"language": "de", "property": "num", "reliability": value, "n_repeated": n_repeated, "n_images": 100}]
+
+    def lost(n):
+        return [{"kind": "picture", "collection": "c", "image_id": i, "reason": "missing (x)"} for i in range(n)]
+
+    scenes = [{"group": "a", "has_near_copy": False}] * 2
+    sound = findings_of([row(n_images=200)], reliability=reliability(0.3), picture_groups=scenes, dropped=lost(4))
+    assert warnings(sound) == {}
+    found = warnings(
+        findings_of(
+            [row(), row("de", p=0.2, n_as_good=0, n_images=199), row(encoder="none", n_as_good=1)],
+            ["en", "de"],
+            {"permutations": 49},
+            reliability=reliability(0.29),
+            picture_groups=[{"group": "a", "has_near_copy": True}] * 3,
+            dropped=lost(5),
+        )
+    )
+    expected = {
+        "Few pictures": "for Numerals (German).",
+        "p at its floor": "In 2 tests, p is the smallest that 49 permutations allow, which leaves 1 undecided.",
+        "Low reliability": "below 0.3 for Numerals (German).",
+        "The control is above chance": "for Numerals.",
+        "Near-copies": "3 pictures were taken for near-copies, in 1 group.",
+        "Pictures left out": "5 of the described pictures. The commonest reason: missing.",
+    }
+    assert found.keys() == expected.keys()
+    assert all(words in found[topic] for topic, words in expected.items())
+    unchecked = findings_of(
+        [row()], setup={"near_copies": False}, picture_groups=scenes, reliability=reliability(None, 0)
+    )
+    assert warnings(unchecked).keys() == {"Near-copies", "Reliability unknown"}
+
+
+def test_the_markdown_has_all_that_the_page_has_and_names_stay_text():
+    findings = findings_of([row(n_images=100)])
+    text = markdown(findings, ABOUT | {"synthetic": True, "corpora": HOSTILE[:1]})
+    assert "\n- **Numerals: yes.** The picture predicts it" in text.partition("\n## ")[0]
+    assert all(words in text for words in [said(findings), *warnings(findings).values(), "Synthetic data"])
+    assert "<script>" not in text

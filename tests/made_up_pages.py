@@ -1,0 +1,152 @@
+"""A summary, a report and an explorer from made-up results."""
+
+import hashlib
+import json
+
+import polars as pl
+from PIL import Image, PngImagePlugin
+
+from made_up import ABOUT, HOSTILE, labelled
+from viscon.analyses.explore.page import write_explorer
+from viscon.analyses.explore.pictures import choose_pictures, write_thumbnails
+from viscon.analyses.significance.table import TABLE
+from viscon.analyses.summary.compute import summarised
+from viscon.analyses.summary.evidence import Evidence
+from viscon.classify.parts import frame_of
+from viscon.classify.shares import image_shares
+from viscon.io import schemas
+from viscon.io.labels import write_labels
+from viscon.report.cases import CASES
+from viscon.report.page import write_report
+
+CAPTIONS = [*(("en", text) for text in [*HOSTILE, "{{ 1 + 1 }}"]), ("zh", "两只狗")]
+MARKUP = '"></script><b><img src=x onerror=alert(1)>'
+
+
+def significance_row(language="mul", accuracy=73.0, p=0.01, **other):
+    row = {"language": language, "encoder": "imagenet_a1", "property": "num", "n_images": 1000, "auc": 0.8}
+    scored = {"accuracy": accuracy, "ci_low": accuracy - 3, "ci_high": accuracy + 3} if accuracy else {}
+    return row | scored | {"p_value": p, "p_adjusted": p, "n_as_good": 0 if p and p < 0.05 else 10} | other
+
+
+def findings_of(tests, languages=("en",), setup=None, **tables):
+    """Of the property num. Further tables are given as rows."""
+    means = [{"language": code, "property": "num", "mean_p": 0.25} for code in languages]
+    frames = {name: pl.DataFrame(rows) for name, rows in {"table2": means, **tables}.items()}
+    if tests:
+        frames["significance"] = frame_of(TABLE, tests)
+    usual = {"properties": ["num"], "measures": [], "encoder": "imagenet_a1", "permutations": None, "near_copies": True}
+    return summarised(Evidence(frames, usual | {"label_scores": []} | (setup or {})))
+
+
+def write_made_up_report(folder):
+    """With twenty languages, captions that look like code, and parts that have nothing to show."""
+    Image.new("RGB", (1400, 600), "red").save(folder / "red.png")
+    warning = PngImagePlugin.PngInfo()
+    warning.add_text("Warning", "Too few.")
+    Image.new("RGB", (9, 9)).save(folder / "blank.png", pnginfo=warning)
+    index = schemas.PICTURES.frame([("c", MARKUP, str(folder / "red.png"), "digest", None)])
+    schemas.PICTURES.write(index, folder / "index")
+    rows = [("Group", 1, 1, "c", MARKUP, "", *caption, True, ["<script>", "两"]) for caption in CAPTIONS]
+    CASES.write(CASES.frame(rows), folder / "cases")
+    languages = ["en", "de", *(f"language{number}" for number in range(18))]
+    counts = dict.fromkeys(["n_images", "n_captions", "n_translated", "n_distinct_images", "n_distinct_captions"], 1)
+    table1 = pl.DataFrame([{"language": code, "corpus": "mine", "collection": "c", **counts} for code in languages])
+    table1.write_parquet(folder / "table1")
+    table1.clear().write_parquet(folder / "empty")
+    tests = [significance_row(code, n_images=150) for code in ["mul", *languages]]
+    frame_of(TABLE, tests).write_parquet(folder / "significance")
+    frame_of(TABLE, tests).write_parquet(folder / "table3")
+    (folder / "findings").write_text(json.dumps(findings_of(tests, languages)))
+
+    def part(name, title, layout=None, section="All", left_out=None):
+        files = [f"{name}.csv", "labelled/my file#1.csv"]
+        layout = layout and f"viscon.analyses.{layout}:lay_out"
+        return dict(name=name, title=title, guide=title, layout=layout, section=section, left_out=left_out, files=files)  # noqa: C408
+
+    write_report(
+        sources={
+            **{name: {"table": folder / name} for name in ("table1", "table3", "empty")},
+            "significance": {"table": folder / "significance", "figure": folder / "red.png"},
+            "examples": {"cases": folder / "cases"},
+            "blank": {"figure": folder / "blank.png"},
+        },
+        findings=folder / "findings",
+        indexes=[folder / "index"],
+        out=folder / "report.html",
+        parts=[
+            part("table1", "Corpora", "corpus_sizes.layout"),
+            part("significance", "Tests", "significance.table"),
+            part("table3", "Sizes", "sample_sizes.compute"),
+            part("examples", "Examples"),
+            part("boxes", "Boxes", section="Empty chapter", left_out="there are no boxes"),
+            part("blank", "Blank", section="Empty chapter"),
+            part("empty", "No rows", "corpus_sizes.layout", "Empty chapter"),
+        ],
+        facts={
+            "settings": {},
+            "sources": {},
+            "properties": [{"code": "x", "name": "x", "description": "<b>", "languages": [], "scores": []}],
+        },
+        about=ABOUT | {"synthetic": True},
+    )
+    return folder / "report.html"
+
+
+# A picture, a language, a caption, the evidence of num (None: ineligible) and a condition.
+EXPLORED = [
+    ("a", "en", "Two dogs run.", ["Two"], "spoken"),
+    ("a", "de", "Zwei Hunde", ["Zwei"], "written"),
+    ("b", "en", "A dog 🐕 and two cats", ["two"], "written"),
+    ("b", "de", "Ein Hund", [], "=cmd()"),
+    (MARKUP, "en", MARKUP, [], MARKUP),
+    (MARKUP, "en", '=1+1, "quoted"\nand a second line', None, "spoken"),
+    *((f"z{number:02}", "en", "A plain street", [], None) for number in range(50)),
+    ("without a file", "en", "Never shown", [], None),
+]
+
+
+def write_made_up_explorer(folder, max_pictures=100, max_captions=100):
+    rows = [
+        {"image_id": name, "language": code, "caption": text, "label": words and True, "evidence": words or []}
+        | ({"label": False} if words == [] else {})
+        for name, code, text, words, _ in EXPLORED
+    ]
+    captions, labels = labelled(rows)
+    schemas.CAPTIONS.write(captions, folder / "captions")
+    lengths = labels.with_columns(label=captions["caption"].str.len_chars(), evidence=pl.lit([], pl.List(pl.String)))
+    write_labels(labels, "binary", folder / "num")
+    write_labels(lengths, "count", folder / "length")
+    schemas.SHARES.write(image_shares(captions.lazy(), labels.lazy()), folder / "shares")
+    own = {name: pl.lit(None, kind) for name, kind in schemas.COLUMNS.columns.items() if name not in captions}
+    columns = captions.with_columns(**own).select(
+        *schemas.COLUMNS.columns, mode=pl.Series([row[4] for row in EXPLORED])
+    )
+    schemas.COLUMNS.write(columns, folder / "columns")
+    index = []
+    for number, name in enumerate(captions["image_id"].unique(maintain_order=True)[:-1]):
+        Image.new("RGB", (600, 400), (4 * number, 90, 90)).save(path := folder / f"{number}.png")
+        index.append(("c", name, str(path), hashlib.sha256(path.read_bytes()).hexdigest(), None))
+    schemas.PICTURES.write(schemas.PICTURES.frame(index), folder / "index")
+    fitted = [("c", "a", 1.0, 1, 0, 0.4), ("c", "b", 0.5, 1, 1, -0.9), ("c", MARKUP, 0.0, -1, 2, 0.7)]
+    schemas.PREDICTIONS.write(schemas.PREDICTIONS.frame(fitted), folder / "predictions")
+    scores = {"image_id": ["a", "b", "z00"], "score": [1.2, 2.5, 0.9]}
+    pl.DataFrame({"collection": "c", "phrase": "an animal", **scores}).write_parquet(folder / "scores")
+    choose_pictures(folder / "captions", [folder / "index"], [], ["c"], 0, max_pictures, max_captions, folder / "shown")
+    write_thumbnails(folder / "shown", folder / "explore_files", threads=1)
+    write_explorer(
+        pictures=folder / "shown",
+        captions=folder / "captions",
+        columns=folder / "columns",
+        labels={name: [folder / name] for name in ("num", "length")},
+        shares=dict.fromkeys(("num", "length"), folder / "shares"),
+        predictions={"num": {"mul": folder / "predictions"}, "length": {}},
+        concepts=[folder / "scores"],
+        descriptions={"num": MARKUP, "length": "Its length."},
+        variables=["mode"],
+        encoder="clip",
+        folder="explore_files",
+        about=ABOUT,
+        out=folder / "explore.html",
+    )
+    return folder / "explore.html"

@@ -1,0 +1,93 @@
+from typing import Any
+
+from viscon.plan.analyses import ANSWER, Analysis, Part, Step
+from viscon.plan.settings import Settings, setting
+from viscon.plan.steps import Files
+from viscon.runtime.locations import PACKAGE
+
+THUMBNAILS = "explore_files"
+
+
+class Limits(Settings):
+    max_pictures: int = setting("A larger study is shown as a random sample of its pictures.", 10_000, ge=1)
+    max_captions: int = setting("The sample is made smaller if its pictures have more captions.", 250_000, ge=1)
+
+
+class Keys(Settings):
+    explore: Limits = setting("How much explore.html holds.", Limits())
+
+
+class Explore(Analysis):
+    title = "The explorer"
+    section, place, keys = ANSWER, 20, Keys
+
+    def table(self) -> None:
+        return None
+
+    def parts(self) -> list[Part]:
+        return []
+
+    def files(self) -> list[str]:
+        return [self.file("html"), *([] if self.plan.lacks_pictures() else [self.paths.result(THUMBNAILS)])]
+
+    def preparation(self) -> dict[str, Step]:
+        """The thumbnails wait for the list of pictures alone, so that an edit of a rule does not redo them."""
+        plan, vision = self.plan, self.plan.vision
+        shown, folder = self.paths.part(self.name, "pictures"), self.paths.result(THUMBNAILS)
+        choice = {"pictured": [source.collection for source in plan.corpora.pictures], "seed": plan.config.seed}
+        templates = [self.folder() / f"explore.{suffix}" for suffix in ("html.j2", "css", "js")]
+        return {
+            "report_explored": Step(
+                "pictures:choose_pictures",
+                {"captions": self.paths.captions(), "indexes": vision.indexes, "dropped": vision.dropped},
+                choice | plan.config.of(Keys).explore.model_dump(),
+                {"out": shown},
+            ),
+            "report_thumbnails": Step(
+                "pictures:write_thumbnails",
+                {"pictures": shown},
+                folders={"out": folder},
+                local=False,
+                threads=8,
+                mem_mb=4000,
+                minutes=60,
+            ),
+            "publish_thumbnails": Step(
+                "viscon.report.publish:copy", {"source": folder}, folders={"out": self.paths.published(folder)}
+            ),
+            "report_explorer": Step(
+                "page:write_explorer",
+                lambda wildcards: {"pictures": shown, **self._inputs()},
+                self._settings,
+                {"out": self.file("html")},
+                env="analysis",
+                depends=[*templates, PACKAGE / "report/common.css"],
+            ),
+        }
+
+    def _inputs(self) -> dict[str, Files]:
+        plan, cells = self.plan, self.plan.cells
+        names = [name for name, languages in cells.supported.items() if languages]
+        fitted = [cell for cell in cells.all if cell.encoder == cells.leading_encoder and not plan.lacks_pictures()]
+        concepts = [analysis.scores for analysis in plan.reported if analysis.name == "concepts"]  # type: ignore[attr-defined]
+        return {
+            "captions": self.paths.captions(),
+            "columns": self.paths.columns,
+            "labels": {name: plan.annotation.labels(name) for name in names},
+            "shares": plan.shares(names),
+            "predictions": {
+                name: {cell.language: self.paths.predictions(*cell) for cell in fitted if cell.property == name}
+                for name in names
+            },
+            "concepts": concepts,
+        }
+
+    def _settings(self, wildcards: Any) -> dict[str, Any]:
+        plan = self.plan
+        return {
+            "descriptions": {name: plan.annotation.describe(name) for name in plan.annotation.properties},
+            "variables": plan.config.variables,
+            "encoder": plan.cells.leading_encoder,
+            "folder": THUMBNAILS,
+            "about": plan.about,
+        }
