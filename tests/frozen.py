@@ -12,7 +12,6 @@ DRAWINGS += [f"numerals_{kind}" for kind in ("always", "never", "disagree")]
 # What the default target leaves out. A new target of that kind belongs here, so that its rules are bound and run.
 OTHER_TARGETS = [
     "changes",
-    "results/captions.parquet",
     "results/annotator_scores.csv",
     "results/annotator_errors.csv",
     "results/literal_rules.csv",

@@ -59,7 +59,9 @@ def test_the_default_target_makes_what_it_made(run):
     on_request = {"changed_labels.csv", "changed_cells.csv", *(name.removeprefix("results/") for name in OTHER_TARGETS)}
     layouts = {f"table{number}.{suffix}" for number in range(1, 7) for suffix in ("md", "tex")}
     drawings = {f"{name}.{suffix}" for name in DRAWINGS for suffix in ("pdf", "png")}
-    assert {*TABLES, *layouts, *drawings, "report.html", "provenance.json"} - on_request - run[2] == set()
+    assert {*TABLES, *layouts, *drawings, "report.html", "provenance.json", "captions.parquet"} - on_request - run[
+        2
+    ] == set()
 
 
 @pytest.mark.parametrize("name", TABLES)

@@ -8,7 +8,8 @@ import polars as pl
 from viscon.annotate.interface import Caption, Context
 from viscon.annotate.properties import regular_expression
 from viscon.api.workflow import built_env
-from viscon.corpora.read import read_captions
+from viscon.cli.columns import column_lines, unknown_variables
+from viscon.corpora.read import read_tables
 from viscon.corpora.records import ORIGINAL, Options
 from viscon.io.schemas import CAPTIONS
 from viscon.plan.annotation import AnnotationPlan
@@ -32,7 +33,10 @@ def check(config: dict[str, Any]) -> None:
     files = {source.collection: _picture_files(source, problems) for source in corpora.pictures}
     synthetic = " (synthetic)" if plan.about["synthetic"] else ""
     print(f"Study '{plan.study.name}'{synthetic}\n\nCaptions")
-    captions = pl.concat([_captions(corpus, files.get(corpus.collection), problems) for corpus in corpora.corpora])
+    columns: list[list[str]] = []  # of each corpus that can be read
+    captions = pl.concat([_captions(each, files.get(each.collection), columns, problems) for each in corpora.corpora])
+    if len(columns) == len(corpora.corpora):
+        problems += unknown_variables(plan.config.variables, [name for names in columns for name in names])
 
     print("\nPictures" + ("" if corpora.pictures else "\n  none configured: only the caption analyses will run"))
     for source in corpora.pictures:
@@ -126,7 +130,9 @@ def _picture_files(source: PictureSource, problems: list[str]) -> pl.DataFrame |
     return files
 
 
-def _captions(corpus: Corpus, files: pl.DataFrame | None, problems: list[str]) -> pl.DataFrame:
+def _captions(
+    corpus: Corpus, files: pl.DataFrame | None, columns: list[list[str]], problems: list[str]
+) -> pl.DataFrame:
     sources = [Path(source) for source in corpus.sources]
     if not all(source.exists() for source in sources):
         print(f"  {corpus.name}: not on this machine yet")
@@ -135,17 +141,20 @@ def _captions(corpus: Corpus, files: pl.DataFrame | None, problems: list[str]) -
     names = files["path"].to_list() if files is not None and corpus.picture_names else []
     options = Options(corpus.collection, picture_names=names, **settings["options"])
     try:
-        kept, dropped = read_captions(corpus.name, corpus.format, sources, options, settings.get("folders", ()))
+        tables = read_tables(corpus.name, corpus.format, sources, options, settings.get("folders", ()))
     except UserError as error:
         print(f"  {corpus.name}: cannot be read")
         problems.append(str(error))
         return CAPTIONS.frame()
-    originals = kept.filter(origin=ORIGINAL)
+    columns.append(tables.columns.columns)
+    originals = tables.captions.filter(origin=ORIGINAL)
     counts = originals.group_by("language").agg(pl.len(), pl.col("image_id").n_unique()).sort("language")
     for language, count, pictures in counts.rows():
         print(f"  {corpus.name}, {language}: {count:,} captions of {pictures:,} pictures")
-    for reason, count in dropped["reason"].value_counts().sort("reason").rows():
+    for reason, count in tables.dropped["reason"].value_counts().sort("reason").rows():
         print(f"  {corpus.name}: {count:,} dropped ({reason})")
+    for line in column_lines(tables):
+        print(f"    {line}")
     return originals
 
 

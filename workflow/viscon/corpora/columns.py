@@ -142,10 +142,8 @@ def _positions(names: list[str], role: str, chosen: _Named) -> list[int]:
 
 def _caption_positions(cells: Sequence[str], names: list[str], chosen: _Named) -> dict[int, str | None]:
     if "caption" in chosen:
-        found = {position: names[position] for position in _positions(names, "caption", chosen)}
-        return {
-            at: _named_language(name) if _is_tagged(cells[at], found.values()) else None for at, name in found.items()
-        }
+        positions = _positions(names, "caption", chosen)
+        return {at: _tagged_language(cells[at], [names[other] for other in positions]) for at in positions}
     free = _free(names, "caption", chosen)
     tiers = [*_CAPTION_NAMES, "comment"] if "comment_number" in names else _CAPTION_NAMES  # Kaggle's Flickr30k
     for tier in tiers:
@@ -158,24 +156,21 @@ def _caption_positions(cells: Sequence[str], names: list[str], chosen: _Named) -
     return {}
 
 
-def _is_tagged(header: str, siblings: Iterable[str]) -> bool:
-    """Whether a language code in a header is meant as one, and is not a word of a question, as Dutch `de` may be."""
+def _tagged_language(header: str, siblings: Iterable[str]) -> str | None:
+    """The language that a chosen header names. In a question, a code may be a mere word, as Dutch `de` is."""
     name = plain(header)
-    kind, words = _caption_kind(name), _words(name)
+    kind, words, first = _caption_kind(name), _words(name), _named_language(name)
     if any(re.fullmatch(tier, kind) for tier in ["", *_CAPTION_NAMES]):
-        return True
-    if any(_caption_kind(other) == kind and _named_language(other) != _named_language(name) for other in siblings):
-        return True
-    tags = [word for word in words if _named_language(word)]
-    if len(tags) != 1:
-        return False
-    tag = tags[0]
-    if re.search(rf"[(\[]{re.escape(tag)}[)\]]", header.casefold()):
-        return True
-    if len(tag) > 3 or not tag.isascii():  # a language's name
-        return tag == words[-1] or (tag == words[0] and len(words) <= 3)
-    is_phrase = (" " in header.strip() and tag.upper() not in header) or words[-2:] == ["describe", "it"]
-    return tag in (words[0], words[-1]) and len(words) <= 3 and not is_phrase
+        return first
+    is_short = len(words) <= 3 and words[-2:] != ["describe", "it"]
+    for word in filter(_named_language, reversed(words)):
+        is_name = len(word) > 3 or not word.isascii()
+        stands_out = is_name or " " not in header.strip() or (word.upper() in header and not header.isupper())
+        at_an_end = (word == words[-1] and (is_name or is_short)) or (word == words[0] and is_short)
+        if (stands_out and at_an_end) or re.search(rf"[(\[]{re.escape(word)}[)\]]", header.casefold()):
+            return _named_language(word)
+    differs = any(_caption_kind(other) == kind and _named_language(other) != first for other in siblings)
+    return first if differs else None
 
 
 def _words(name: str) -> list[str]:

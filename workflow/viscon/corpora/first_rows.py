@@ -9,6 +9,7 @@ from viscon.runtime.errors import UserError
 
 Rows = Sequence[Sequence[str]]
 
+FIRST_ROWS = 200
 _ITEM_NAMES = ("item", "item_id", "item_no", "item_number", "stimulus", "stimulus_id", "stim", "image_url")
 
 

@@ -16,7 +16,7 @@ def positions_of(name: str, present: Sequence[str]) -> list[int]:
     """Where a column stands. Each of a study's tables may spell it in its own way, and the exact spelling leads."""
     found = [at for at, other in enumerate(present) if other == name or plain(other) == plain(name) != ""]
     if not found:
-        offered = [other for other in present if other not in ("caption_id", "source_row")]
+        offered = set(present) - {"caption_id", "source_row", ""}
         raise unknown_name("column", name, offered)
     return sorted(found, key=lambda at: present[at] != name)
 

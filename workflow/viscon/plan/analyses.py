@@ -81,7 +81,8 @@ class Analysis:
     """A subclass gives `title`, `section` and `table`, and overrides whatever else differs."""
 
     title: ClassVar[str]
-    section: ClassVar[Section | None] = None  # None: no part of the report or the default target
+    section: ClassVar[Section | None] = None  # None: no part of the report, nor of the default target
+    always: ClassVar[bool] = False  # in the default target even without a section
     place: ClassVar[int] = 50  # within the section
     name: ClassVar[str]  # of its files; by default, its folder's
     guide: ClassVar[str] = "guide.rst"  # how to read it, in both reports

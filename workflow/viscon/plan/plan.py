@@ -44,7 +44,8 @@ class Plan:
 
     @property
     def default_targets(self) -> list[str]:
-        files = [self.paths.result("report.html"), *(file for analysis in self.reported for file in analysis.files())]
+        wanted = [analysis for analysis in self.analyses.values() if analysis.always or analysis in self.reported]
+        files = [self.paths.result("report.html"), *(file for analysis in wanted for file in analysis.files())]
         return list(map(self.paths.published, files))
 
     def published_with(self, name: str) -> list[str]:

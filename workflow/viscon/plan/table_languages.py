@@ -3,12 +3,13 @@
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
 from viscon.corpora.columns import find_columns
+from viscon.corpora.first_rows import FIRST_ROWS, has_row_names
 from viscon.corpora.records import Options
 from viscon.corpora.requests import table_request
 from viscon.domain.language_codes import language_code
@@ -37,9 +38,13 @@ def table_languages(files: Iterable[str], options: Options) -> set[str] | None:
 
 def _languages(table: InputTable, options: Options) -> set[str]:
     columns = find_columns(table.header, options.columns, table.label)
+    rows = (cells for _, cells in table.rows if any(cells))
+    first = list(islice(rows, FIRST_ROWS))
+    shift = bool(table.delimiter) and has_row_names(table.header, columns, first)
     found = set(filter(None, columns.captions.values()))
-    if (at := columns.language) is not None:
-        for spelling in {str(cells[at]) for _, cells in table.rows if at < len(cells) and cells[at]}:
+    if columns.language is not None:
+        at = columns.language + shift
+        for spelling in {str(cells[at]) for cells in chain(first, rows) if at < len(cells) and cells[at]}:
             with suppress(UserError):
                 found.add(language_code(spelling, options.own_languages))
     return found

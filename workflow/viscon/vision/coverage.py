@@ -21,7 +21,10 @@ class Limit(TypedDict):
 def check_pictures(captions: list[Path], indexes: list[Path], limits: dict[str, Limit], out: Path) -> None:
     """List the pictures that leave the study, and stop if a collection lacks more than its limit allows."""
     captioned = CAPTIONS.scan(captions).select("corpus", *PICTURE).filter(pl.col("collection").is_in(list(limits)))
-    reason = pl.when(pl.col("path").is_null()).then(pl.lit("missing")).otherwise("problem")
+    longer = PICTURES.scan(indexes).filter(pl.col("image_id").str.contains("/"))
+    shared_names = longer.select(pl.col("image_id").str.split("/").list.last()).collect().to_series().implode()
+    absent = pl.when(pl.col("image_id").is_in(shared_names)).then(pl.lit("in several folders"))
+    reason = pl.when(pl.col("path").is_null()).then(absent.otherwise(pl.lit("missing"))).otherwise("problem")
     # Of byte-identical pictures that have captions, the first id stays.
     first = pl.col("image_id").min().over("collection", "digest")
     copy = pl.when(pl.col("image_id") != first).then(pl.lit(COPY_OF) + first)

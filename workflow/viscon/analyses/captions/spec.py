@@ -4,6 +4,7 @@ from viscon.plan.steps import Files
 
 class LabelledCaptions(Analysis):
     title = "Every caption with its labels"
+    always = True
 
     def table(self) -> None:
         return None
@@ -14,6 +15,6 @@ class LabelledCaptions(Analysis):
     def preparation(self) -> dict[str, Step]:
         annotation = self.plan.annotation
         labels = {name: annotation.labels(name) for name in annotation.properties}
-        inputs: dict[str, Files] = {"captions": self.paths.captions(), "labels": labels}
+        inputs: dict[str, Files] = {"captions": self.paths.captions(), "columns": self.paths.columns, "labels": labels}
         outputs = {"out": self.file("parquet")}
         return {"table_captions": Step("compute:labelled_captions", inputs, {"about": self.plan.about}, outputs)}

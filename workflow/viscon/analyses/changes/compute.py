@@ -31,8 +31,9 @@ def take_snapshot(files: list[Path], folder: str) -> None:
 def changed_labels(old: Path, new: Path, out: TableFiles, about: About) -> None:
     """The captions in both files whose label differs, for the properties in both."""
     before, after = pl.scan_parquet(old, glob=False), pl.scan_parquet(new, glob=False)
-    shared = set(before.collect_schema()) & set(after.collect_schema())
-    properties = sorted(name for name in shared if f"{name}_evidence" in shared)
+    shared = set(before.collect_schema().items()) & set(after.collect_schema().items())
+    # A user's own column may be named like evidence, but is text.
+    properties = sorted(name.removesuffix("_evidence") for name, dtype in shared if dtype == pl.List(pl.String))
     if not properties:
         raise UserError(f"{old} has none of this study's properties. Compare with a snapshot of this study.")
     changes = [

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 from viscon.corpora.cells import cell_captions
 from viscon.corpora.columns import find_columns, is_header, is_positional
 from viscon.corpora.discovery import BESIDE, Files
-from viscon.corpora.first_rows import has_row_names, picture_column, starts_with_header
+from viscon.corpora.first_rows import FIRST_ROWS, has_row_names, picture_column, starts_with_header
 from viscon.corpora.formats import MAIN
 from viscon.corpora.records import ORIGINAL, TRANSLATED, Heading, Options, RawCaption, TableRow
 from viscon.corpora.requests import table_request
@@ -23,7 +24,6 @@ from viscon.io.table_reader import read_table
 from viscon.io.text import filled_lines, read_text
 from viscon.runtime.errors import UserError
 
-_FIRST_ROWS = 200
 _ORIGINS = {"": ORIGINAL, ORIGINAL: ORIGINAL, TRANSLATED: TRANSLATED, "translation": TRANSLATED}
 _LOST_CHARACTERS = re.compile(r"[^A-Za-z\x80-\U0010ffff]*")
 _UTF8_AS_WESTERN = re.compile("Ã[\x80-¿Ÿ„–œ]|â€|[ä-é][\x80-¿Œ-™]{2}")
@@ -36,11 +36,14 @@ def read(files: Files, options: Options) -> Iterator[TableRow]:
 
 
 def _text_files(files: Files, options: Options) -> Iterator[tuple[str, InputTable]]:
-    """A text file beside a picture has a caption in each line."""
-    for file in files.get(BESIDE, []):
-        picture, lines = file.label[: -len(".txt")], filled_lines(read_text(file, options.encoding))
-        rows = [(number, [picture, line]) for number, line in lines] or [(1, [picture, ""])]
-        yield file.name, InputTable(f"{file.label}, line", 1, ["image", "caption"], rows)
+    """The text files beside the pictures as one table. Each line is a caption."""
+    rows = [
+        [file.label[: -len(".txt")], line]
+        for file in files.get(BESIDE, [])
+        for _, line in list(filled_lines(read_text(file, options.encoding))) or [(1, "")]
+    ]
+    if rows:
+        yield "*.txt", InputTable(f"{Path(rows[0][0]).parent}/*.txt, line", 1, ["image", "caption"], enumerate(rows, 1))
 
 
 def table_rows(tables: Iterable[tuple[str, InputTable]], options: Options) -> Iterator[TableRow]:
@@ -58,7 +61,7 @@ class _RowReader:
         self._table, self._chosen, self._options = table, chosen, options
         self._header = [name.strip() for name in table.header]
         self._repeated_header = self._header.copy()
-        first = list(islice(filter(self._is_row, rest), _FIRST_ROWS))
+        first = list(islice(filter(self._is_row, rest), FIRST_ROWS))
         self._rows = chain(first, filter(self._is_row, rest))
         self._find_columns([list(map(shown_text, cells)) for _, cells in first], place)
         self._width = max(position for position, name in enumerate(self._header) if name) + 1
