@@ -37,6 +37,12 @@ def test_each_caption_keeps_its_row_participant_and_columns(stored):
         read_columns(path, ["conditon"])
 
 
+def test_numbers_as_people_write_them(stored):
+    cells = ["1,250.5", "1.250,5", "1\u00a0250,5", "１２５０．５", "1.2505e3"]
+    path = stored("image;caption;rt\n" + "".join(f"a;A dog;{cell}\n" for cell in cells))["columns"]
+    assert read_numbers(path, "rt")["rt"].to_list() == [1250.5] * 5
+
+
 @pytest.mark.parametrize(
     ("cells", "message"),
     [(["1", "2 s"], "row 3: '2 s' under 'rt' is not a number"), (["980", "1,250"], "row 3.*comma for thousands")],

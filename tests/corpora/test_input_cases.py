@@ -156,6 +156,7 @@ def test_one_of_several_answers_is_chosen(read):
         ("id,shown,target,caption\n1,a.jpg,b.jpg,A dog\n", "'shown' and 'target' may each be the picture"),
         ("id,stimulus,caption\n1,a.jpg,A dog\n1,b.jpg,A cat\n", "'id' and 'stimulus' may each be the picture"),
         ("ID,Item,caption\n1,4,A dog\n1,5,A cat\n", "'ID' and 'Item' may each be the picture"),
+        ("image,caption\nA dog,a.jpg\n", "line 1.*holds file names"),
         ('{"stim": "a.jpg", "answer": "A dog"}', "found no header"),
     ],
 )

@@ -51,6 +51,11 @@ def starts_with_header(columns: Columns, rows: Rows) -> bool:
     return _are_files(pictures[1:]) and not _are_files(pictures[:1])
 
 
+def has_files_for_captions(columns: Columns, rows: Rows) -> bool:
+    cells = _column(rows, min(columns.captions))
+    return bool(cells) and all(is_picture_name(cell) and " " not in cell for cell in cells)
+
+
 def _column(rows: Rows, position: int) -> list[str]:
     return [row[position].strip() for row in rows if position < len(row) and row[position].strip()]
 

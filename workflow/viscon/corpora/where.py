@@ -45,7 +45,7 @@ class RowFilter:
         for column, values in self._listed.items():
             seen = self._seen[column]
             for value in values:
-                if not _forms(value) & seen.keys():
+                if seen and not _forms(value) & seen.keys():
                     raise UserError(
                         f"{label}: no row has '{value}' under '{column}', which has "
                         f"{', '.join(repr(cell[:40]) for cell in list(seen.values())[:_SHOWN])}"
@@ -60,7 +60,7 @@ def _forms(value: object) -> set[str]:
 @lru_cache(maxsize=10_000)
 def _form(text: str) -> str:
     """Without regard to case, and alike for 7, 007 and 7.0."""
-    form = unicodedata.normalize("NFC", " ".join(text.split())).casefold()
+    form = unicodedata.normalize("NFKC", " ".join(text.split())).casefold()
     whole, _, fraction = form.replace(",", ".").partition(".")
     if (whole + fraction).isdecimal():
         return f"{whole.lstrip('0') or '0'}.{fraction}".rstrip("0").removesuffix(".")

@@ -11,6 +11,12 @@ from viscon.runtime.errors import UserError
 
 _MISSING = ["na", "n/a", "#n/a", "nan", "null", "none", "."]
 _MINUS = "\u2212"
+# Where a mark can only stand between thousands.
+_THOUSANDS = {
+    r"^[-+]?\d{1,3}(,\d{3})+\.\d+$": ",",
+    r"^[-+]?\d{1,3}(\.\d{3})+,\d+$": ".",
+    r"^[-+]?\d{1,3}( \d{3})+([.,]\d+)?$": " ",
+}
 
 
 def read_columns(path: Path, names: Iterable[str] = ()) -> pl.DataFrame:
@@ -37,10 +43,13 @@ def as_numbers(table: pl.DataFrame, name: str) -> pl.Series:
     cells = table.get_column(name).cast(pl.String)
     rows = table.select("corpus", "source_file", "source_row").with_columns(cell=cells)
     cell = pl.col("cell")
-    number = cell.str.replace(",", ".").str.replace(_MINUS, "-").cast(pl.Float64, strict=False)
+    text = cell.str.normalize("NFKC").str.replace(_MINUS, "-")
+    for pattern, mark in _THOUSANDS.items():
+        text = pl.when(text.str.contains(pattern)).then(text.str.replace_all(mark, "", literal=True)).otherwise(text)
+    number = text.str.replace(",", ".").cast(pl.Float64, strict=False)
     rows = rows.with_columns(number=pl.when(number.is_finite()).then(number))
     wrong = rows.filter(pl.col("number").is_null(), ~cell.str.to_lowercase().is_in(_MISSING))
-    _refuse(wrong, name, "is not a number. Write one without a unit, or leave the cell empty")
+    _refuse(wrong, name, "is not a number. Write one without a unit or marks for thousands, or leave the cell empty")
     # Beside 980 and 1.5, or beside 980 alone, 1,250 is not clearly one and a quarter.
     grouped = cell.str.contains(r"^[-+]?[1-9][0-9]{0,2},[0-9]{3}$")
     has_decimal_commas = (cell.str.contains(",") & ~grouped).any().over("corpus")

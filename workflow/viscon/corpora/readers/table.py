@@ -11,7 +11,13 @@ from typing import Any
 from viscon.corpora.cells import cell_captions
 from viscon.corpora.columns import find_columns, is_header, is_positional
 from viscon.corpora.discovery import BESIDE, Files
-from viscon.corpora.first_rows import FIRST_ROWS, has_row_names, picture_column, starts_with_header
+from viscon.corpora.first_rows import (
+    FIRST_ROWS,
+    has_files_for_captions,
+    has_row_names,
+    picture_column,
+    starts_with_header,
+)
 from viscon.corpora.formats import MAIN
 from viscon.corpora.records import ORIGINAL, TRANSLATED, Heading, Options, RawCaption, TableRow
 from viscon.corpora.requests import table_request
@@ -90,7 +96,11 @@ class _RowReader:
             matcher = IdMatcher(options.collection, options.picture_names)
             columns = replace(columns, image_id=picture_column(self._header, columns, first, matcher, place))
         if first and is_positional(options.columns) and (is_header(first[0], {}) or starts_with_header(columns, first)):
-            raise UserError(f"{place}: the table has a header. Give its names in `columns`, not their positions.")
+            raise UserError(
+                f"{place}: the table has a header or a title. Give its names in `columns`, or remove that row."
+            )
+        if has_files_for_captions(columns, first):
+            raise UserError(f"{place}: the captions' column holds file names. Correct the header or `columns.caption`.")
         self._columns = columns
 
     def rows(self) -> Iterator[TableRow]:
