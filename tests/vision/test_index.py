@@ -60,7 +60,7 @@ def test_every_picture_is_listed_once_with_its_problem_whatever_the_shards(folde
 
 
 def test_two_files_with_one_id_are_both_named(folder):
-    paint(folder / "other" / "007.png", 30)
+    paint(folder / "007.png", 30)
     with pytest.raises(UserError, match=r"图/007.jpg and .*图/007.png both have the id '007'"):
         indexed(folder, shards=3)
 
