@@ -68,6 +68,20 @@ def test_planted_effects_are_significant_and_the_independent_one_is_not(demo):
     assert table.filter(pl.col("ci_low") <= 50)["property"].to_list() == ["neg"]
 
 
+@pytest.mark.slow
+def test_planted_constructions_are_confirmed_and_the_independent_one_is_not(demo):
+    run_workflow(demo[0], "results/constructions.csv")
+    confirmed = {
+        (row["language"], name): row["confirmed"]
+        for row in pl.read_csv(demo[0] / "results/constructions.csv").iter_rows(named=True)
+        for name in [row["pattern"], *(row["also"] or "").split("; ")]
+    }
+    for name in ["nummod relation", "obj relation", "aux:pass relation", "NOUN as root"]:
+        assert confirmed["en", name]
+    # These mark "without an owner" and nothing else. English has no such pattern.
+    assert not confirmed["de", "nmod with Case=Acc"] and not confirmed["ja", "Polarity=Neg"]
+
+
 def test_another_study_reuses_the_work_and_a_forgotten_config_loses_nothing(demo):
     folder, _ = demo
     first = (folder / "results/table4.csv").read_text()
