@@ -111,6 +111,7 @@ def test_a_planted_construction_leads_in_every_language_and_an_unseen_cause_is_n
     assert (best["n_captions"], best["n_images"]) == (yes.sum(), 300)
     assert best["reliability"] == pytest.approx(language_reliability(shares_of("xa", yes, 3), 0)[0], abs=1e-5)
     assert [grid.title for grid in lay_out(table)] == ["High in every language", "xa", "xb"]
+    assert [grid.rows[0][0] for grid in lay_out(table.filter(~pl.col("confirmed")))] == ["None", "None"]
 
 
 def test_a_small_study_has_no_rows(tmp_path):

@@ -23,7 +23,8 @@ def lay_out(table: pl.DataFrame) -> list[Grid]:
         confirmed = rows.filter("confirmed")
         note = f"{len(confirmed)} of {len(rows)} patterns are confirmed, on {count(rows['n_images'][0])} pictures."
         shown = list(map(_cells, confirmed.head(_SHOWN).iter_rows(named=True)))
-        grids.append(Grid(_HEADER, shown, [f"{note} {INTERVALS}" if shown else note], language_name(language)))
+        notes = [f"{note} {INTERVALS}" if shown else note]
+        grids.append(Grid(_HEADER, shown or [["None", "", "", "", ""]], notes, language_name(language)))
     return grids
 
 
