@@ -36,7 +36,7 @@ def findings_of(tests, languages=("en",), setup=None, **tables):
     if tests:
         frames["significance"] = frame_of(TABLE, tests)
     usual = {"properties": ["num"], "measures": [], "encoder": "imagenet_a1", "permutations": None, "near_copies": True}
-    return summarised(Evidence(frames, usual | {"label_scores": []} | (setup or {})))
+    return summarised(Evidence(frames, usual | (setup or {})))
 
 
 def write_made_up_report(folder):
@@ -86,7 +86,7 @@ def write_made_up_report(folder):
         facts={
             "settings": {},
             "sources": {},
-            "properties": [{"code": "x", "name": "x", "description": "<b>", "languages": [], "scores": []}],
+            "properties": [{"code": "x", "name": "x", "description": "<b>", "languages": []}],
         },
         about=ABOUT | {"synthetic": True},
     )

@@ -165,6 +165,17 @@ def test_each_warning_needs_its_cause():
     assert warnings(unchecked).keys() == {"Near-copies", "Reliability unknown"}
 
 
+def test_labels_that_are_often_wrong_or_never_measured_are_named():
+    counts = {"en": (45, 50, 50, 50), "de": (50, 50, 44, 50), "fr": (8, 10, 90, 90), "sw": (None,) * 4}
+    scores = [
+        {"language": code, "property": "num", **dict(zip(("right_yes", "n_yes", "right_no", "n_no"), own, strict=True))}
+        for code, own in counts.items()
+    ]
+    found = warnings(findings_of([row()], list(counts), label_accuracy=scores))
+    assert "for Numerals (German and French)." in found["Unreliable labels"]
+    assert "for Numerals (sw)." in found["Unchecked labels"]
+
+
 def test_the_markdown_has_all_that_the_page_has_and_names_stay_text():
     findings = findings_of([row(n_images=100)])
     text = markdown(findings, ABOUT | {"synthetic": True, "corpora": HOSTILE[:1]})

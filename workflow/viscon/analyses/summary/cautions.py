@@ -12,11 +12,12 @@ from viscon.report.wording import counted, listed
 
 FEW_PICTURES = 200  # an accuracy's interval is then wider than about 10 points each way
 LOW_RELIABILITY = 0.3
+RIGHT_LABELS = 0.9
 MANY_DROPPED = 0.05
 
 
 def cautions(evidence: Evidence) -> list[Caution]:
-    checks = (_few_pictures, _floor, _noisy_shares, _control, _near_copies, _dropped, _models)
+    checks = (_few_pictures, _floor, _wrong_labels, _noisy_shares, _control, _near_copies, _dropped, _models)
     return [caution for check in checks for caution in check(evidence)]
 
 
@@ -45,6 +46,25 @@ def _floor(evidence: Evidence) -> Iterator[Caution]:
             "Remove inference.permutations from the config, and each test runs until it is decided."
         )
         yield Caution(topic="p at its floor", text=text, evidence="significance")
+
+
+def _wrong_labels(evidence: Evidence) -> Iterator[Caution]:
+    poor: dict[str, list[str]] = {}
+    unmeasured: dict[str, list[str]] = {}
+    for row in evidence.rows("label_accuracy"):
+        if row["n_yes"] is None:
+            unmeasured.setdefault(row["property"], []).append(row["language"])
+        elif any(row[f"right_{label}"] < RIGHT_LABELS * row[f"n_{label}"] for label in ("yes", "no")):
+            poor.setdefault(row["property"], []).append(row["language"])
+    if where := _where(evidence, poor):
+        text = (
+            f"On model-labelled sheets, fewer than {RIGHT_LABELS:.0%} of the labels yes, or of the labels no, were "
+            f"right for {where}. The classifier may learn such errors as well as the grammar."
+        )
+        yield Caution(topic="Unreliable labels", text=text, evidence="label_accuracy")
+    if where := _where(evidence, unmeasured):
+        text = f"viscon has no measure of how often the labels are right for {where}. Read some in the explorer."
+        yield Caution(topic="Unchecked labels", text=text, evidence="label_accuracy")
 
 
 def _noisy_shares(evidence: Evidence) -> Iterator[Caution]:
@@ -107,7 +127,7 @@ def _where(evidence: Evidence, languages: Mapping[str, list[str]]) -> str:
     places = []
     for name, codes in languages.items():
         single = [code for code in codes if code != MULTILINGUAL]
-        if MULTILINGUAL in codes and (not single or set(single) >= set(evidence.languages(name))):
+        if codes and set(single) >= set(evidence.languages(name)):
             places.append(evidence.names[name])
         elif codes:
             names = [*map(language_name, single), *["pooled"] * (MULTILINGUAL in codes)]

@@ -3,7 +3,7 @@ from viscon.plan.analyses import ANSWER, Analysis, Part, Step
 # The analyses that the sentences rest on.
 _QUOTED = """
 table2 significance cuts baselines encoder_differences reliability picture_groups dropped
-concepts hypotheses rates groups variance models
+label_accuracy concepts hypotheses rates groups variance models
 """
 
 

@@ -44,6 +44,7 @@ def draw(table: pl.DataFrame) -> Figure | None:
         axes.set_xticks(range(len(spoken)), ticks, rotation=45, ha="right", rotation_mode="anchor")
         axes.set_yticks(range(len(spoken)), ticks)
         axes.tick_params(length=0)
+        axes.set_facecolor("#F4F4F4")
         axes.spines[:].set_visible(False)
         axes.set_title(f"{name}\n{encoder}", size=8)
     figure.supxlabel("Tested on the labels of")
