@@ -6,7 +6,9 @@ import pytest
 from PIL import Image
 from sklearn.svm import SVC
 
+from experiments import write_columns, write_values
 from made_up import table_files
+from viscon.analyses.accuracy_by_level.compute import refit as refit_levels
 from viscon.analyses.baselines import compute as baselines
 from viscon.analyses.encoder_differences.compute import write_differences
 from viscon.analyses.learning_curves.compute import refit as trace_curves
@@ -304,3 +306,38 @@ def test_a_network_never_sees_its_test_fold_even_to_stop(world, monkeypatch):
     again, _ = mlp.cross_val_decisions(spoilt, np.where(folds == 0, -y, y), folds, seed=0)
     assert np.array_equal(decisions[:, folds == 0][:, 1:], again[:, folds == 0][:, 1:])
     assert epochs.max() < mlp.MAX_EPOCHS - mlp.PATIENCE
+
+
+def test_a_variable_of_the_picture_is_a_baseline_and_one_of_the_caption_is_not(world):
+    spoken = world.shares.filter(pl.col("language").is_in(["en", "zh"]))
+    side = np.tile(np.where(world.traits[:, 0] > 0, "left", "right"), 2)
+    rows = pl.concat([spoken.with_columns(side=side, mode=pl.lit(mode)) for mode in ("spoken", "written")])
+    captions = spoken.with_columns(pl.lit("").alias(name) for name in CAPTIONS.columns if name not in spoken)
+    inputs = {
+        "captions": world.write(CAPTIONS, captions),
+        "colours": world.store("colours", world.traits),
+        "columns": write_columns(world.folder / "columns.parquet", rows),
+    }
+    cells, settings = [("sharp", "en"), ("sharp", "zh")], {"objects": [], "variables": ["side", "mode"], **JOB}
+    table = world.run("baselines", baselines.refit, cells, max_images=SIZE, **inputs, **settings)
+    assert "mode" not in table["baseline"]
+    en, zh = table.filter(baseline="side").iter_rows(named=True)
+    assert en["ci_low"] > 75 and en["features_add"] is False
+    assert zh["ci_low"] < 50 and zh["features_add"] is True
+
+
+def test_each_level_gets_the_accuracy_of_its_own_captions(world):
+    own = world.shares.filter(language="en")
+    rows = pl.concat([own.with_columns(mode=pl.lit(mode)) for mode in ("attentive", "random")])
+    labels = [*own["p"], *np.random.default_rng(0).permutation(own["p"].to_numpy())]
+    index = world.pictures.with_columns(path=pl.lit(""), digest=pl.lit(""), problem=None)
+    inputs = {
+        "columns": write_columns(world.folder / "columns.parquet", rows),
+        "labels": write_values(world.folder / "labels.parquet", labels, "binary"),
+        "indexes": [world.write(PICTURES, index)],
+    }
+    settings = {"dropped": [], "variables": ["mode"], "cut": "collection", "max_images": SIZE, **JOB}
+    table = world.run("accuracy_by_level", refit_levels, [("sharp", "en")], **inputs, **settings)
+    attentive, random = table.iter_rows(named=True)
+    assert attentive["accuracy"] == world.accuracy("sharp", "en")
+    assert random["ci_low"] < 50 < random["ci_high"] < attentive["ci_low"]

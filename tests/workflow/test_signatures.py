@@ -21,10 +21,15 @@ FETCHED = {
     "images": [{"collection": "demo"}, {"collection": "flickr", "path": "pictures.zip"}],
     "encoders": ["imagenet", "imagenet_a1", {"name": "resnet18", "timm": "resnet18.a1_in1k"}],
     "objects": [{"name": "found", "detector": "facebook/detr-resnet-50", "collection": "demo"}],
-    "properties": ["verb"],
+    "properties": ["verb", {"name": "rt", "column": "rt", "scale": "number"}],
+    "variables": ["origin"],
+    "models": [{"name": "rt", "outcome": "rt", "fixed": ["verb"]}],
     "parser": "stanza",
     "device": "cpu",
 }
+EXPERIMENT = [
+    f"results/{name}" for name in ("rates.png", "groups.csv", "accuracy_by_level.csv", "models.csv", "variance.csv")
+]
 PLAN = ["--dry-run", "--printshellcmds", "--forceall"]
 
 
@@ -34,7 +39,9 @@ def plans(tmp_path_factory):
     with zipfile.ZipFile(folder / "pictures.zip", "w") as archive:
         archive.write(next(folder.glob("pictures/*")), "1.png")
     printed = run_workflow(folder, "all", *OTHER_TARGETS, "snapshot", "rescan", *PLAN, *CONFIG)
-    printed += run_workflow(folder, "fetch", "results/table4.csv", "results/figure4.csv", *PLAN, config=FETCHED)
+    printed += run_workflow(
+        folder, "fetch", "results/table4.csv", "results/figure4.csv", *EXPERIMENT, *PLAN, config=FETCHED
+    )
     return folder, printed
 
 

@@ -61,3 +61,27 @@ rule annotate_corpus:
         ),
     shell:
         RUN_STEP
+
+
+rule annotate_column:
+    input:
+        columns=lambda w: plan.corpora.corpus(w.corpus).columns,
+        unwatched_all_columns=[corpus.columns for corpus in plan.corpora.corpora],
+    output:
+        out=paths.LABELS,
+    log:
+        plan.paths.log("annotate_column", paths.LABELS),
+    wildcard_constraints:
+        variant="column-[0-9a-f]{8}",
+    localrule: True
+    conda:
+        conda_env("tables")
+    resources:
+        **plan.needs(mem_mb=plan.cells.tabular_mem_mb),
+    params:
+        **step(
+            "viscon.annotate.from_column:label_from_column",
+            lambda w: {"origin": w.origin, **plan.annotation.job(w).settings},
+        ),
+    shell:
+        RUN_STEP

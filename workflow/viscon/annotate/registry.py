@@ -68,6 +68,8 @@ class Labeller:
     @property
     def settings(self) -> dict[str, Any]:
         method = self.method
+        if self.column:
+            return {"language": self.language, "column": self.column, "scale": self.scale}
         return {
             "language": self.language,
             "module": method.module,

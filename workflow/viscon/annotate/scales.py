@@ -13,6 +13,7 @@ from viscon.runtime.errors import unknown_name
 Kind = Literal["binary", "count", "number"]
 
 MOST_LEVELS = 30  # of a category, each of which costs as much as any other property
+MISSING = ["NA", "N/A", "#N/A", "NaN"]  # what programs write for a cell without a level
 
 _EXAMPLES = {
     "binary": "Label(True, [matched words]), Label(False)",
@@ -47,13 +48,17 @@ class Scale(NamedTuple):
         """A category's label as yes or no for this level. Any other stays as it is."""
         if not self.levels or label.value is None:
             return label
-        found = unicodedata.normalize("NFC", str(label.value))
+        found = level_text(str(label.value))
         if found not in self.levels:
             raise unknown_name("level (config: levels)", found, self.levels)
         return label._replace(value=True) if found == self.level else Label(False)
 
 
 BINARY = Scale()
+
+
+def level_text(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def level_names(category: str, levels: Sequence[str]) -> list[str]:

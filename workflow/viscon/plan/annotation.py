@@ -152,7 +152,8 @@ class AnnotationPlan:
             **({} if entry.scale == BINARY else {"scale": entry.scale}),
         }
         model = self._spacy_model(method, language)
-        return Labeller(language, method, literal, lexicons, model, value_digest(identity), entry.scale)
+        variant = ("column-" if method.module == FROM_COLUMN else "") + value_digest(identity)  # another rule makes it
+        return Labeller(language, method, literal, lexicons, model, variant, entry.scale)
 
     def tree_reader(self, language: str) -> Labeller:
         """How a dependency pattern reads the language's parses, for an analysis that must read them alike."""
@@ -175,7 +176,7 @@ class AnnotationPlan:
 
     def _select(self, entry: str | PropertyEntry) -> None:
         name = entry if isinstance(entry, str) else entry.name
-        defined = {} if isinstance(entry, str) else own_properties(entry)
+        defined = {} if isinstance(entry, str) else own_properties(entry, self._corpora.corpora)
         for each in (name, *defined):
             if each in self.properties or each in self.categories:
                 raise UserError(f"properties: '{each}' is listed twice. Remove one.")

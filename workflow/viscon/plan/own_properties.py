@@ -2,37 +2,41 @@
 
 import ast
 import re
-import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from viscon.annotate.lexicons import check_inline
 from viscon.annotate.properties import dependency_pattern
-from viscon.annotate.registry import Method, Property
-from viscon.annotate.scales import Scale, level_names
+from viscon.annotate.registry import FROM_COLUMN, Method, Property
+from viscon.annotate.scales import Scale, level_names, level_text
 from viscon.plan.config.labels import PropertyEntry
+from viscon.plan.levels import column_levels
 from viscon.runtime.errors import UserError
 
-_KINDS = ("words", "regex", "dependency", "python")
+if TYPE_CHECKING:
+    from viscon.plan.corpora import Corpus
+
+_KINDS = ("words", "regex", "dependency", "python", "column")
 _MODULES = "viscon.annotate.properties"
 # A property is a column of captions.parquet and a wildcard of paths.
 _TAKEN = {"caption_id", "corpus", "collection", "image_id", "language", "caption", "origin", "source_caption", "study"}
 
 
-def own_properties(entry: PropertyEntry) -> dict[str, Property]:
+def own_properties(entry: PropertyEntry, corpora: Iterable["Corpus"]) -> dict[str, Property]:
     """By name. A category gives one for each level."""
     place, defined = f"The property '{entry.name}'", _defined(entry)
-    if entry.scale not in ("binary", "count") and not entry.python:
+    if entry.scale not in ("binary", "count") and not (entry.python or entry.column):
         raise UserError(f"{place}: matches can only be found or counted. Set `scale` to binary or count.")
     if entry.scale != "category":
         if entry.levels:
             raise UserError(f"{place}: `levels` goes with `scale: category` only. Add that, or remove them.")
         return {entry.name: replace(defined, scale=Scale(entry.scale))}
-    if not entry.levels:
+    given = entry.levels or (entry.column and column_levels(entry.column, corpora, place))
+    if not given:
         raise UserError(f"{place} needs `levels`, as in [active, passive]: a run is planned before any rule is run.")
-    levels = list(dict.fromkeys(unicodedata.normalize("NFC", level) for level in entry.levels))
+    levels = list(dict.fromkeys(map(level_text, given)))
     return {
         name: replace(
             defined,
@@ -54,12 +58,15 @@ def _defined(entry: PropertyEntry) -> Property:
     if kinds != ["python"] and (misplaced := {"parse", "options"} & set(entry.given())):
         raise UserError(f"{place}: '{min(misplaced)}' goes with 'python' only. Remove it.")
     unsaid = f"The caption has the property '{name}'." if entry.scale == "binary" else f"The {entry.scale} '{name}'."
-    description = entry.description or unsaid
+    description = entry.description or (f"The value in the column '{entry.column}'." if entry.column else unsaid)
     general = None
     if entry.words:
         methods = {code: _words(words, f"{place}, words.{code}") for code, words in entry.words.items()}
     elif entry.regex:
         methods = {code: _regex(regex, place) for code, regex in entry.regex.items()}
+    elif entry.column:
+        general = Method(FROM_COLUMN, options={"column": entry.column})
+        methods = dict.fromkeys(entry.languages or (), general)
     else:
         general = _dependency(entry.dependency, place) if entry.dependency else _python(entry, place)
         methods = dict.fromkeys(entry.languages or (), general)

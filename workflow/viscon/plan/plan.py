@@ -58,7 +58,9 @@ class Plan:
     def envs(self) -> list[str]:
         """Those that a run of every target would build."""
         parsers = [self.parsing.step_for(code).env for code in self.corpora.languages if self.parsing.has_model(code)]
-        return list(dict.fromkeys(["tables", "annotate", "analysis", *parsers, self.study.torch_env]))
+        fits_models = any(not self.analyses[name].left_out() for name in ("models", "variance"))
+        names = ["tables", "annotate", "analysis", *parsers, self.study.torch_env, *(["r"] if fits_models else [])]
+        return list(dict.fromkeys(names))
 
     @property
     def fetched(self) -> list[str]:

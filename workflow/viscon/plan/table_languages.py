@@ -29,7 +29,7 @@ def table_languages(files: Iterable[str], options: Options) -> set[str] | None:
             if start.startswith(b"PAR1"):
                 return None
             request = table_request(options)
-            for table in _sheets(file, request) if start.startswith(b"PK") else [read_table(file, request)]:
+            for table in workbook_sheets(file, request) if start.startswith(b"PK") else [read_table(file, request)]:
                 found |= _languages(table, options)
     except (UserError, ElementTree.ParseError, LookupError):
         return None
@@ -50,7 +50,7 @@ def _languages(table: InputTable, options: Options) -> set[str]:
     return found
 
 
-def _sheets(file: InputFile, request: TableRequest) -> Iterator[InputTable]:
+def workbook_sheets(file: InputFile, request: TableRequest) -> Iterator[InputTable]:
     """The text cells of a workbook's sheets of captions. Planning has no openpyxl."""
     with reading(file.label), zipfile.ZipFile(file.path) as book:
         if sum(part.file_size for part in book.infolist()) > limits.unpacked_limit(

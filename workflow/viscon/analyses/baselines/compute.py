@@ -1,6 +1,6 @@
 """The same SVM on the same folds, given far less than an encoder's features."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from viscon.classify.subsamples import cap_note, rebalanced, subsample
 from viscon.domain.folds import too_small
 from viscon.io.features import read_features
 from viscon.io.schemas import CAPTIONS, MULTILINGUAL, OBJECTS, PICTURE
+from viscon.io.variables import read_levels
 from viscon.report.wording import Row
 
 
@@ -23,6 +24,7 @@ class Baseline(NamedTuple):
     name: str
     embedding: Embedding
     needs_boxes: bool = False
+    is_variable: bool = False
 
 
 def refit(
@@ -35,9 +37,12 @@ def refit(
     max_images: int,
     out: Path,
     threads: int,
+    columns: Path | None = None,
+    variables: Sequence[str] = (),
 ) -> None:
     refitter = Refitter(**refits, threads=threads)
     boxes = OBJECTS.read(objects)
+    levels = {name: read_levels(columns, name) for name in variables} if columns else {}
     rows: list[Row] = []
     fitted = read_cells(cells)
     languages = list(dict.fromkeys(cell.names["language"] for cell in fitted))
@@ -55,6 +60,11 @@ def refit(
                 Baseline("object_count", object_counts(boxes, classes=False), needs_boxes=True),
                 Baseline("object_classes", object_counts(boxes, classes=True), needs_boxes=True),
             ]
+        taken = [baseline.name for baseline in baselines]
+        for name, described in levels.items():
+            in_language = described if language == MULTILINGUAL else described.filter(language=language)
+            if embedding := picture_levels(in_language):
+                baselines.append(Baseline(f"variable_{name}" if name in taken else name, embedding, is_variable=True))
         for baseline in baselines:
             rows += baseline_rows(refitter, baseline, by_encoder, boxes, max_images, seed)
     write_part(TABLE, rows, out)
@@ -80,7 +90,7 @@ def baseline_rows(
         encoded = cell.predictions if len(sample) == len(whole) else refitter.cross_validate(cell.embedding, sample)
         compared: Row = {"encoder_accuracy": mean_accuracy(encoded)}
         compared |= difference(encoded, alone).columns("difference", "difference_")
-        if baseline.needs_boxes:
+        if baseline.needs_boxes or baseline.is_variable:
             gain = difference(refitter.cross_validate(joined(baseline.embedding, cell.embedding), sample), alone)
             compared |= gain.columns("gain", "gain_") | {"features_add": gain.low > 0}
         yield cell.names | row | compared
@@ -93,6 +103,19 @@ def caption_counts(captions: pl.LazyFrame) -> Embedding:
     def embedding(pictures: pl.DataFrame) -> Vectors:
         rows = pictures.join(counts, on=PICTURE, how="left", maintain_order="left")
         return _standardised(rows.select("collection", "captions").to_dummies("collection").to_numpy())
+
+    return embedding
+
+
+def picture_levels(captions: pl.DataFrame) -> Embedding | None:
+    """A column for each level, if the variable differs between pictures and never within one."""
+    levels = captions.select(*PICTURE, pl.col("level").to_physical()).unique()
+    if levels.select(PICTURE).is_duplicated().any() or levels["level"].n_unique() < 2:
+        return None
+
+    def embedding(pictures: pl.DataFrame) -> Vectors:
+        rows = pictures.select(PICTURE).join(levels, on=PICTURE, how="left", maintain_order="left")
+        return rows["level"].to_dummies().to_numpy().astype(np.float32)
 
     return embedding
 

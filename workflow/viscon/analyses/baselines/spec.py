@@ -11,4 +11,8 @@ class Baselines(Refit):
 
     def inputs(self, wildcards: Any) -> dict[str, Files]:
         objects = list(self.plan.corpora.objects.values())
-        return {"captions": self.paths.captions(), "colours": self.plan.vision.colours, "objects": objects}
+        columns = {"columns": self.paths.columns} if self.plan.config.variables else {}
+        return {"captions": self.paths.captions(), "colours": self.plan.vision.colours, "objects": objects, **columns}
+
+    def settings(self) -> dict[str, Any]:
+        return super().settings() | {"variables": self.plan.config.variables}

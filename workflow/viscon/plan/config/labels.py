@@ -36,11 +36,14 @@ class PropertyEntry(Settings):
         min_length=1,
     )
     python: str | None = setting("A .py file with a function `annotator(context)`.")
+    column: Filled | None = setting("A column of your table that holds the labels, such as a latency or a coding.")
     scale: Literal["binary", "count", "number", "category"] = setting(
         "The kind of its values. With `words`, `regex` or `dependency`, a count is the number of matches.", "binary"
     )
     levels: list[Level] | None = setting(
-        "A category's values, each of which becomes a binary property.", min_length=1, max_length=MOST_LEVELS
+        "A category's values, each of which becomes a binary property. By default, those of its `column`.",
+        min_length=1,
+        max_length=MOST_LEVELS,
     )
     parse: bool | None = setting("Whether the `python` file needs the captions' parses.")
     options: dict[Any, Any] | None = setting("Any values for the `python` file, which gets them as `context.options`.")

@@ -1,0 +1,105 @@
+"""Intervals for means and differences, on synthetic experiments with strong picture and participant effects."""
+
+import numpy as np
+import polars as pl
+import pytest
+from scipy import special, stats
+
+from viscon.statistics.crossed import difference_interval, mean_interval
+
+EFFECT = 0.5
+# The base level, and the standard deviation of both pictures and participants, on the scale of the link
+OUTCOMES = {
+    "common": ("binary", -0.5, 1.5),
+    "rare": ("binary", -4, 1.0),
+    "count": ("count", 0, 0.6),
+    "latency": ("number", 0, 0.4),
+}
+# Participants, pictures, the share of pictures that each describes, and whether each is in both conditions
+DESIGNS = {
+    "between": (40, 60, 1, False),
+    "few people": (12, 40, 1, False),
+    "within": (24, 48, 1, True),
+    "sparse": (60, 200, 0.08, False),
+}
+
+
+def true_mean(outcome, condition):
+    scale, base, spread = OUTCOMES[outcome]
+    nodes, weights = np.polynomial.hermite_e.hermegauss(60)
+    linear = base + EFFECT * condition + nodes * spread * np.sqrt(2 + 2 * 0.5**2)
+    return (special.expit if scale == "binary" else np.exp)(linear) @ weights / weights.sum()
+
+
+def experiment(outcome, design, random):
+    """Pictures and participants each have an effect, and one of half its size for each condition."""
+    (scale, base, spread), (people, pictures, share, within) = OUTCOMES[outcome], DESIGNS[design]
+    person, picture = np.nonzero(random.random((people, pictures)) < share)
+    condition = (person + picture * within) % 2
+    linear = base + EFFECT * condition
+    for unit, size in ((person, people), (picture, pictures)):
+        linear += random.normal(0, spread, size)[unit] + random.normal(0, spread / 2, (size, 2))[unit, condition]
+    if scale == "binary":
+        label = random.random(len(linear)) < special.expit(linear)
+    else:
+        label = random.poisson(np.exp(linear)) if scale == "count" else random.gamma(4, np.exp(linear) / 4)
+    rows = pl.DataFrame({"participant": person.astype(str), "picture": picture, "label": label.astype(float)})
+    return rows.filter(condition == 1), rows.filter(condition == 0)
+
+
+def coverage(outcome, design, runs):
+    """For the mean and the difference: how often the interval holds the truth, and its width over what is needed."""
+    scale, random, found = OUTCOMES[outcome][0], np.random.default_rng(0), []
+    for _ in range(runs):
+        a, b = experiment(outcome, design, random)
+        shared = a.join(b, on="picture", how="semi"), b.join(a, on="picture", how="semi")
+        found.append([mean_interval(b, scale), difference_interval(*shared, scale)])
+    value, low, high = np.moveaxis(np.array(found), 2, 0)
+    truth = np.array([true_mean(outcome, 0), true_mean(outcome, 1) - true_mean(outcome, 0)])
+    return ((low <= truth) & (truth <= high)).mean(axis=0), (high - low).mean(axis=0) / (3.92 * value.std(axis=0))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("design", DESIGNS)
+@pytest.mark.parametrize("outcome", OUTCOMES)
+def test_intervals_cover(outcome, design):
+    covered, width = coverage(outcome, design, runs=500)
+    print(f"{outcome}, {design}: mean and difference covered {covered}, at {width.round(2)} times the width needed")
+    assert covered.min() >= 0.92
+    assert width.max() < 1.7
+
+
+def frame(label, picture, participant=None):
+    return pl.DataFrame({"label": label, "picture": picture}).with_columns(
+        pl.col("label").cast(pl.Float64), participant=pl.Series(participant or [None] * len(label), dtype=pl.String)
+    )
+
+
+def test_with_a_caption_a_picture_the_intervals_are_students():
+    a, b = np.random.default_rng(0).normal(size=(2, 15))
+    first, second = frame(a, range(15)), frame(b, range(15))
+    assert mean_interval(first, "number")[1:] == pytest.approx(stats.ttest_1samp(a, 0).confidence_interval())
+    assert difference_interval(first, second, "number")[1:] == pytest.approx(
+        stats.ttest_rel(a, b).confidence_interval()
+    )
+
+
+def test_people_who_always_answer_alike_count_once_each():
+    habits = [1.0, 4, 2, 8, 5]
+    rows = frame(np.repeat(habits, 200), np.tile(range(200), 5), list(np.repeat(list("abcde"), 200)))
+    (_, low, high), student = mean_interval(rows, "number"), stats.ttest_1samp(habits, 0).confidence_interval()
+    assert high - low == pytest.approx(student.high - student.low, rel=0.01)
+
+
+@pytest.mark.parametrize("scale", ["binary", "count"])
+def test_what_never_occurs_still_has_an_interval(scale):
+    never = frame([0] * 50, range(50))
+    assert mean_interval(never, scale) == pytest.approx((0, 0, 1 - 0.025 ** (1 / 50)))
+    _, low, high = difference_interval(never, never, scale)
+    assert low < -0.05 < 0.05 < high
+
+
+def test_one_picture_gives_no_interval():
+    one = frame([0, 1], [7, 7])
+    assert mean_interval(one, "binary") == (0.5, None, None)
+    assert difference_interval(one, one, "binary") == (0, None, None)

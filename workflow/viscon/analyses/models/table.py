@@ -1,0 +1,43 @@
+import polars as pl
+
+from viscon.io.store import Table
+from viscon.report.tables import Grid
+from viscon.report.wording import Row, count, number, with_interval
+
+TABLE = Table(
+    "models",
+    1,
+    {
+        **dict.fromkeys(["model", "term"], pl.String),
+        **dict.fromkeys(["estimate", "se", "ci_low", "ci_high", "df", "p_value"], pl.Float64),
+        "n": pl.Int64,
+        **dict.fromkeys(["note", "family", "formula", "reference", "term_in_script"], pl.String),
+        **dict.fromkeys(["variance_picture", "variance_participant", "variance_rest"], pl.Float64),
+    },
+)
+
+_HEADER = ["Term", "Estimate (95% interval)", "Standard error", "p"]
+_UNITS = {"binomial": "log odds", "poisson": "the logarithm of the count", "gaussian": "the outcome's own unit"}
+
+
+def lay_out(table: pl.DataFrame) -> list[Grid]:
+    return [_grid(rows.rows(named=True)) for rows in table.partition_by("model")]
+
+
+def _grid(rows: list[Row]) -> Grid:
+    first = rows[0]
+    notes = [
+        *([f"Note: {first['note']}."] if first["note"] else []),
+        f"{first['formula']}, on {count(first['n'])} captions. Estimates are in {_UNITS[first['family']]}.",
+        *([f"Compared with {first['reference']}."] if first["reference"] else []),
+    ]
+    return Grid(_HEADER, list(map(_cells, rows)), notes, first["model"])
+
+
+def _cells(row: Row) -> list[str]:
+    if row["term"] is None:
+        return ["Not fitted", "", "", ""]
+    digits = 5 if (row["se"] or 1) < 0.005 else 3
+    p = "< 0.001" if row["p_value"] is not None and row["p_value"] < 0.001 else number(row["p_value"], 3)
+    estimate = with_interval(row["estimate"], row["ci_low"], row["ci_high"], digits)
+    return [row["term"], estimate, number(row["se"], digits), p]

@@ -1,0 +1,48 @@
+"""The levels of a category that a column holds. Each is a property, so they must be known before any job runs."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from viscon.annotate.scales import MISSING, MOST_LEVELS, level_text
+from viscon.corpora.records import Options
+from viscon.corpora.requests import table_request
+from viscon.domain.headers import plain
+from viscon.io.archives import is_archive
+from viscon.io.input_file import InputFile
+from viscon.io.table_parts import shown_text
+from viscon.io.table_reader import read_table
+from viscon.plan.table_languages import workbook_sheets
+from viscon.runtime.errors import UserError
+
+if TYPE_CHECKING:
+    from viscon.plan.corpora import Corpus
+
+_REMEDY = "List the levels, as in `levels: [active, passive]`."
+
+
+def column_levels(column: str, corpora: Iterable["Corpus"], place: str) -> list[str]:
+    levels: set[str] = set()
+    for corpus in corpora:
+        options = Options(corpus.collection, **corpus.options["options"])
+        for file in corpus.sources if corpus.format.is_table else []:
+            levels |= set(map(level_text, set(_cells(Path(file), column, options, place)))) - {"", *MISSING}
+    if not levels:
+        raise UserError(f"{place}: no table has a value under '{column}'. Correct `column`. Or else: {_REMEDY}")
+    if len(levels) > MOST_LEVELS:
+        raise UserError(
+            f"{place}: the column '{column}' has {len(levels):,} values, and a category at most {MOST_LEVELS}. "
+            "Merge some, or set `scale` to count or number."
+        )
+    return sorted(levels)
+
+
+def _cells(path: Path, column: str, options: Options, place: str) -> Iterator[str]:
+    file, request = InputFile.at(path), table_request(options)
+    start = next(file.chunks(), b"")
+    if is_archive(path.name) or start.startswith(b"PAR1"):  # Snakemake's Python has no polars
+        raise UserError(f"{place}: {path} is not searched for levels, as it is Parquet or an archive. {_REMEDY}")
+    for table in workbook_sheets(file, request) if start.startswith(b"PK") else [read_table(file, request)]:
+        named = [at for at, name in enumerate(table.header) if name.strip() == column]
+        for at in (named or [at for at, name in enumerate(table.header) if plain(name) == plain(column) != ""])[:1]:
+            yield from (shown_text(cells[at]) for _, cells in table.rows if at < len(cells) and cells != table.header)
