@@ -6,7 +6,8 @@ from typing import Any
 
 import polars as pl
 
-from viscon.annotate.scales import MISSING, Scale, level_text
+from viscon.annotate.scales import Scale
+from viscon.domain.levels import MISSING, level_text
 from viscon.io.columns import as_numbers, read_columns
 from viscon.io.labels import write_labels
 from viscon.io.variables import has_column

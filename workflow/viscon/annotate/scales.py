@@ -8,12 +8,12 @@ from numbers import Real
 from typing import Literal, NamedTuple
 
 from viscon.annotate.interface import Label
+from viscon.domain.levels import level_text
 from viscon.runtime.errors import unknown_name
 
 Kind = Literal["binary", "count", "number"]
 
 MOST_LEVELS = 30  # of a category, each of which costs as much as any other property
-MISSING = ["NA", "N/A", "#N/A", "NaN"]  # what programs write for a cell without a level
 
 _EXAMPLES = {
     "binary": "Label(True, [matched words]), Label(False)",
@@ -55,10 +55,6 @@ class Scale(NamedTuple):
 
 
 BINARY = Scale()
-
-
-def level_text(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def level_names(category: str, levels: Sequence[str]) -> list[str]:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import polars as pl
 
-from viscon.annotate.scales import MISSING
 from viscon.domain.headers import plain
+from viscon.domain.levels import MISSING
 from viscon.io.columns import read_columns
 from viscon.io.labels import scan_labels
 from viscon.io.schemas import COLUMNS, MULTILINGUAL, PICTURE

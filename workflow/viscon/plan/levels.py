@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from viscon.annotate.scales import MISSING, MOST_LEVELS, level_text
+from viscon.annotate.scales import MOST_LEVELS
 from viscon.corpora.records import Options
 from viscon.corpora.requests import table_request
 from viscon.domain.headers import plain
+from viscon.domain.levels import MISSING, level_text
 from viscon.io.archives import is_archive
 from viscon.io.input_file import InputFile
 from viscon.io.table_parts import shown_text

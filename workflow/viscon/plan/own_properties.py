@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 from viscon.annotate.lexicons import check_inline
 from viscon.annotate.properties import dependency_pattern
 from viscon.annotate.registry import FROM_COLUMN, Method, Property
-from viscon.annotate.scales import Scale, level_names, level_text
+from viscon.annotate.scales import Scale, level_names
+from viscon.domain.levels import level_text
 from viscon.plan.config.labels import PropertyEntry
 from viscon.plan.levels import column_levels
 from viscon.runtime.errors import UserError

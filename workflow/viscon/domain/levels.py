@@ -1,0 +1,9 @@
+"""How a cell is read as a level, of a variable or of a category."""
+
+import unicodedata
+
+MISSING = ["NA", "N/A", "#N/A", "NaN"]  # what programs write for a cell without a level
+
+
+def level_text(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(text.split()))
