@@ -32,5 +32,9 @@ encoders:
   - imagenet_a1
   # - { name: dinov2, hf: facebook/dinov2-small }
 
+# What you expect in a picture to go with a property, in English words.
+# hypotheses:
+#   - { name: cropped, property: pass, phrases: [only the hands of a person], against: [a whole person] }
+
 parser: spacy # or stanza, as in the paper
 seed: 0

@@ -28,6 +28,8 @@ TESTED_ELSEWHERE = {
     "fetch_stanza_model": "parse/test_stanza.py",
     "detect_shard": "vision/test_detector.py",
     "read_detected": "vision/test_detector.py",
+    "embed_hypotheses": "workflow/test_demo.py",
+    "table_hypotheses": "workflow/test_demo.py",
 }
 TABLES = sorted(path.name for path in RESULTS.glob("*.csv"))
 # They depend on how many permutations were drawn, and notes may be reworded.

@@ -1,6 +1,7 @@
 """The default study, end to end in the real envs."""
 
 import json
+import re
 
 import polars as pl
 import pytest
@@ -80,6 +81,21 @@ def test_planted_constructions_are_confirmed_and_the_independent_one_is_not(demo
         assert confirmed["en", name]
     # These mark "without an owner" and nothing else. English has no such pattern.
     assert not confirmed["de", "nmod with Case=Acc"] and not confirmed["ja", "Polarity=Neg"]
+
+
+@pytest.mark.slow
+def test_the_planted_causes_are_named_and_nothing_for_the_independent_property(demo):
+    folder, _ = demo
+    hypotheses = [{"name": name, "property": name, "phrases": ["a fence"]} for name in ("pass", "neg")]
+    run_workflow(folder, "results/concepts.csv", "results/hypotheses.csv", config={"hypotheses": hypotheses})
+    confirmed = pl.read_csv(folder / "results/concepts.csv").filter("confirmed")
+    assert set(confirmed["property"]) == {"num", "pass", "tran", "verb"}
+    causes = {"num": ("(many|several) (balls|circles)", 1), "pass": ("fence", 1), "tran": ("boy|person", 1)}
+    for name, (words, sign) in (causes | {"verb": ("^(a )?(night|dark)", -1)}).items():
+        first = confirmed.filter(property=name, language="mul", rank=1).row(0, named=True)
+        assert re.search(words, first["phrase"]) and first["effect"] * sign > 0 and first["every_language"], first
+    supported = pl.read_csv(folder / "results/hypotheses.csv").filter(pl.col("p_adjusted") < 0.05, pl.col("effect") > 0)
+    assert supported["name"].to_list() == ["pass"] * 5
 
 
 def test_another_study_reuses_the_work_and_a_forgotten_config_loses_nothing(demo):

@@ -24,6 +24,7 @@ FETCHED = {
     "properties": ["verb", {"name": "rt", "column": "rt", "scale": "number"}],
     "variables": ["origin"],
     "models": [{"name": "rt", "outcome": "rt", "fixed": ["verb"]}],
+    "hypotheses": [{"name": "light", "property": "verb", "phrases": ["daylight"]}],
     "parser": "stanza",
     "device": "cpu",
 }
@@ -39,9 +40,8 @@ def plans(tmp_path_factory):
     with zipfile.ZipFile(folder / "pictures.zip", "w") as archive:
         archive.write(next(folder.glob("pictures/*")), "1.png")
     printed = run_workflow(folder, "all", *OTHER_TARGETS, "snapshot", "rescan", *PLAN, *CONFIG)
-    printed += run_workflow(
-        folder, "fetch", "results/table4.csv", "results/figure4.csv", *EXPERIMENT, *PLAN, config=FETCHED
-    )
+    tables = [f"results/{name}.csv" for name in ("table4", "figure4", "hypotheses")]
+    printed += run_workflow(folder, "fetch", *tables, *EXPERIMENT, *PLAN, config=FETCHED)
     return folder, printed
 
 

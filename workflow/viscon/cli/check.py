@@ -27,7 +27,7 @@ def check(config: dict[str, Any]) -> None:
     """Print the report. Everything that would stop a run is raised at its end, as one error."""
     plan = Plan(config)
     corpora, annotation = plan.corpora, plan.annotation
-    models = [*plan.vision.fetched, *plan.parsing.fetched]
+    models = plan.models
     problems = list(corpora.sources.absent.values())
 
     files = {source.collection: _picture_files(source, problems) for source in corpora.pictures}

@@ -103,6 +103,10 @@ class Analysis:
         """What `viscon check` says of it, in a study that has captions in `languages`."""
         return []
 
+    def fetched(self) -> list[str]:
+        """The models that it downloads, besides the study's encoders and parsers."""
+        return []
+
     def table(self) -> Step | None:
         """The step that makes its table. It also gets `about`, and the files `out` for `write_table`."""
         raise NotImplementedError

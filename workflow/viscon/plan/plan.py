@@ -63,9 +63,15 @@ class Plan:
         return list(dict.fromkeys(names))
 
     @property
+    def models(self) -> list[str]:
+        """Those that the default target downloads."""
+        added = [model for analysis in self.reported for model in analysis.fetched()]
+        return list(dict.fromkeys([*self.vision.fetched, *self.parsing.fetched, *added]))
+
+    @property
     def fetched(self) -> list[str]:
         envs = [paths.ENV.format(env=name) for name in self.envs]
-        return [*self.vision.fetched, *self.parsing.fetched, *self.corpora.fetched, *envs]
+        return [*self.models, *self.corpora.fetched, *envs]
 
     def steps(self) -> Iterable[tuple[str, Step, Analysis | None]]:
         """The rules of the analyses and of the report, by name."""

@@ -7,7 +7,7 @@ import torch
 from open_clip.constants import OPENAI_DATASET_MEAN, OPENAI_DATASET_STD
 from open_clip.modified_resnet import ModifiedResNet
 
-from viscon.vision.checkpoints import load_backbone, read_checkpoint
+from viscon.vision.checkpoints import Tensors, load_backbone, read_checkpoint
 from viscon.vision.encoder import Encoder
 from viscon.vision.fusion import FusedConv, Layer, Residual, through
 from viscon.vision.torchscript import is_torchscript, read_torchscript
@@ -15,10 +15,13 @@ from viscon.vision.torchscript import is_torchscript, read_torchscript
 
 def load(weights: list[Path], device: torch.device) -> Encoder:
     (checkpoint,) = weights
-    tensors = read_torchscript(checkpoint) if is_torchscript(checkpoint) else read_checkpoint(checkpoint)
     tower = ModifiedResNet(layers=[3, 4, 6, 3], output_dim=1024, heads=32).eval()
-    load_backbone(tower, tensors, checkpoint, prefix="visual.")
+    load_backbone(tower, read_tensors(checkpoint), checkpoint, prefix="visual.")
     return Encoder(partial(through, _fused(tower, device)), OPENAI_DATASET_MEAN, OPENAI_DATASET_STD)
+
+
+def read_tensors(checkpoint: Path) -> Tensors:
+    return read_torchscript(checkpoint) if is_torchscript(checkpoint) else read_checkpoint(checkpoint)
 
 
 def _fused(tower: ModifiedResNet, device: torch.device) -> list[Layer]:
