@@ -6,6 +6,7 @@ import json
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -109,9 +110,9 @@ def read_objects(
     picture, name = cache(partial(picture_id, collection, place=place)), cache(partial(clean, place=place))
     with open_files(sources, folders, layout) as files:
         boxes = reader_of(layout)(files, Options(collection))
-        frame = OBJECTS.frame(
-            (collection, picture(box.picture), name(box.class_name), box.is_crowd, *_place(box)) for box in boxes
-        )
+        rows = ((collection, picture(box.picture), name(box.class_name), box.is_crowd, *_place(box)) for box in boxes)
+        batches = iter(lambda: list(islice(rows, 20_000)), [])  # as Python's objects, all would take a gigabyte
+        frame = pl.concat([OBJECTS.frame(), *map(OBJECTS.frame, batches)])
     if frame.is_empty():
         raise UserError(f"{place} holds no box. Check `path` and `format`.")
     OBJECTS.write(frame.sort(pl.all()), out)
