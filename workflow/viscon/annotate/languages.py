@@ -9,7 +9,7 @@ import yaml
 from viscon.annotate import lang
 from viscon.runtime.errors import UserError, unknown_name
 
-_KEYS = ("name", "order", "spacy", "licence", "stanza", "font", "properties")
+_KEYS = ("name", "order", "spacy", "licence", "unmarked", "stanza", "font", "properties")
 
 
 @cache

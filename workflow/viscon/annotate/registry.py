@@ -50,6 +50,7 @@ class Labeller:
     spacy_model: str | None  # its name or folder, if spaCy parses for the property
     variant: str  # a digest of the settings, so that studies share labels but never overwrite each other's
     scale: Scale = BINARY
+    repairs: bool = True  # whether the parser's trees are repaired
 
     @property
     def column(self) -> str | None:
@@ -77,7 +78,13 @@ class Labeller:
             "literal": self.literal,
             "options": method.options,
             "scale": self.scale,
+            **self.tree_options,
         }
+
+    @property
+    def tree_options(self) -> dict[str, bool]:
+        """For `read_trees`."""
+        return {} if self.repairs else {"repairs": False}
 
     @property
     def depends(self) -> list[str | Path]:

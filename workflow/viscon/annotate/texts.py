@@ -34,5 +34,6 @@ def parse_texts(labeller: Labeller, texts: Sequence[str], batch_size: int = 128)
     for start in range(0, len(distinct), batch_size):
         batch = distinct[start : start + batch_size]
         for text, words in zip(batch, parse(batch), strict=True):
-            trees[text] = universal_tokens("spacy", labeller.language, scheme, *zip(*words, strict=True))
+            columns = zip(*words, strict=True)
+            trees[text] = universal_tokens("spacy", labeller.language, scheme, *columns, repairs=labeller.repairs)
     return [trees[text] for text in texts]

@@ -1,6 +1,7 @@
 """Which annotator labels which captions, and where the labels go."""
 
 from dataclasses import asdict
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -59,7 +60,7 @@ class AnnotationPlan:
         self.own = [name for name in self.properties if name not in self._builtin]
         self.known = [*self.properties, *(name for name in self._registry if name not in self.properties)]
         self._check_languages()
-        self._labellers: dict[tuple[str, str, bool], Labeller] = {}
+        self._labellers: dict[tuple[str, str, bool, bool], Labeller] = {}
         for property in self.properties:  # a faulty word list stops the run before any job
             for language in self.languages(property):
                 self.labeller(property, language)
@@ -79,6 +80,8 @@ class AnnotationPlan:
             return "it has no rule for this language"
         if method.parse and not self._parsing.has_model(language):
             return "it needs a parser model, and `languages` names none"
+        if method is entry.general and property in self._parsing.unmarked(language):
+            return "its parser model marks no passives"
         first = next(iter(method.lexicons), "")
         needs_words = entry.needs_words and language not in entry.methods
         if needs_words and not self._lexicon(language, first):
@@ -113,9 +116,16 @@ class AnnotationPlan:
         ]
 
     def label_file(
-        self, corpus: "Corpus", origin: str, language: str, property: str, *, literal: bool | None = None
+        self,
+        corpus: "Corpus",
+        origin: str,
+        language: str,
+        property: str,
+        *,
+        literal: bool | None = None,
+        repairs: bool | None = None,
     ) -> str:
-        variant = self.labeller(property, language, literal).variant
+        variant = self.labeller(property, language, literal, repairs).variant
         return paths.LABELS.format(
             corpus=corpus.key, origin=origin, language=language, property=property, variant=variant
         )
@@ -126,13 +136,17 @@ class AnnotationPlan:
             return []
         return self._parsing.tokens(self._corpora.corpus(wildcards.corpus), wildcards.origin, wildcards.language)
 
-    def labeller(self, property: str, language: str, literal: bool | None = None) -> Labeller:
+    def labeller(
+        self, property: str, language: str, literal: bool | None = None, repairs: bool | None = None
+    ) -> Labeller:
+        """`literal` and `repairs` override the config."""
+        repairs = self._config.repairs if repairs is None else repairs
         literal = property in self._builtin and (self._config.literal_rules if literal is None else literal)
-        if (key := (property, language, literal)) not in self._labellers:
+        if (key := (property, language, literal, repairs)) not in self._labellers:
             self._labellers[key] = self._labeller(*key)
         return self._labellers[key]
 
-    def _labeller(self, property: str, language: str, literal: bool) -> Labeller:
+    def _labeller(self, property: str, language: str, literal: bool, repairs: bool) -> Labeller:
         if reason := self.why_unsupported(property, language):
             raise UserError(f"The property '{property}' is not supported in '{language}': {reason}.")
         entry = self._registry[property]
@@ -144,16 +158,18 @@ class AnnotationPlan:
             kind = method.lexicons.get(name, "patterns")
             check_file(path, kind, needs_words=kind == "patterns" and (literal or not name.endswith("_literal")))
         shipped = [lang.FOLDER, RESOURCES]
+        model = self._spacy_model(method, language)
+        repairs = repairs or model is None
         identity = {
             "method": None if property in self._builtin else asdict(method),
             "literal": literal,
             "parser": self._parsing.key(language) if method.parse else None,
             "lexicons": {name: path for name, path in lexicons.items() if not any(map(path.is_relative_to, shipped))},
             **({} if entry.scale == BINARY else {"scale": entry.scale}),
+            **({} if repairs else {"repairs": False}),
         }
-        model = self._spacy_model(method, language)
         variant = ("column-" if method.module == FROM_COLUMN else "") + value_digest(identity)  # another rule makes it
-        return Labeller(language, method, literal, lexicons, model, variant, entry.scale)
+        return Labeller(language, method, literal, lexicons, model, variant, entry.scale, repairs)
 
     def tree_reader(self, language: str) -> Labeller:
         """How a dependency pattern reads the language's parses, for an analysis that must read them alike."""
@@ -168,8 +184,8 @@ class AnnotationPlan:
 
     def job(self, wildcards: Any) -> Labeller:
         """The labeller that a path names."""
-        for literal in (False, True):
-            labeller = self.labeller(wildcards.property, wildcards.language, literal)
+        for repairs, literal in product((True, False), (False, True)):
+            labeller = self.labeller(wildcards.property, wildcards.language, literal, repairs)
             if labeller.variant == wildcards.variant:
                 return labeller
         raise UserError(f"The labels '{wildcards.variant}' are another study's. Pass that study's config to make them.")

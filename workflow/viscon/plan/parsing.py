@@ -53,6 +53,12 @@ class ParsingPlan:
         is_shipped = self.parser == "spacy" and model == built_in.get("spacy") and "licence" in built_in
         return f"{self.parser} model {model} (licence: {built_in['licence'] if is_shipped else 'see its makers'})"
 
+    def unmarked(self, language: str) -> list[str]:
+        """The properties for which the model that ships with a language has no labels."""
+        built_in = builtin_languages().get(language, {})
+        is_shipped = self.parser == "spacy" and self.languages.get(language, {}).get("spacy") == built_in.get("spacy")
+        return list(built_in.get("unmarked", ())) if is_shipped else []
+
     def key(self, language: str) -> str:
         """The parser and its model, as part of a path."""
         model = self._model(language)

@@ -7,3 +7,4 @@ properties:
   num: { module: numerals }
   pass: { module: passive, lexicons: { perfect_with_sein: plain } }
   tran: { module: transitivity }
+  pass_any: { module: any_passive, lexicons: { perfect_with_sein: plain } }

@@ -12,4 +12,8 @@ def annotator(context: Context) -> Annotator:
 
 
 def _counts(tokens: Sequence[Token], word: Token) -> bool:
-    return all(other.xpos != "PTKVZ" for other in dependents(tokens, tokens[word.head - 1]))
+    return not any(map(_is_particle, dependents(tokens, tokens[word.head - 1])))
+
+
+def _is_particle(word: Token) -> bool:
+    return word.xpos == "PTKVZ" if word.xpos else word.deprel == "compound:prt"

@@ -5,4 +5,4 @@ licence: MIT
 stanza: default
 properties:
   num: { module: numerals }
-  pass: { module: passive }
+  pass: { module: passive, lexicons: {} }

@@ -10,3 +10,5 @@ properties:
   pass: { module: passive }
   tran: { module: transitivity }
   verb: { module: verbal_root }
+  pass_any: { module: any_passive }
+  tran_plain: { module: true_object, lexicons: { existential_verbs: plain, motion_verbs: plain } }

@@ -9,8 +9,8 @@ from viscon.annotate.trees.queries import dependents
 
 
 def annotator(context: Context) -> Annotator:
-    return transitivity.annotator(context, _counts, is_verb)
+    return transitivity.annotator(context, has_marker, is_verb)
 
 
-def _counts(tokens: Sequence[Token], word: Token) -> bool:
+def has_marker(tokens: Sequence[Token], word: Token) -> bool:
     return any(mark.text == "を" for mark in dependents(tokens, word))

@@ -1,6 +1,7 @@
 name: Korean
 spacy: ko_core_news_md
 licence: CC BY-SA 4.0
+unmarked: [pass, pass_any]
 stanza: default
 font: kr
 properties:

@@ -7,10 +7,10 @@ from viscon.annotate.properties import transitivity
 
 
 def annotator(context: Context) -> Annotator:
-    return transitivity.annotator(context, _counts)
+    return transitivity.annotator(context, is_no_place)
 
 
-def _counts(tokens: Sequence[Token], word: Token) -> bool:
+def is_no_place(tokens: Sequence[Token], word: Token) -> bool:
     verb = tokens[word.head - 1]
     following = tokens[verb.id].lemma if verb.id < len(tokens) else ""
     return not (verb.lemma.endswith("在") or following == "在" or following.startswith("向"))

@@ -12,6 +12,7 @@ _SUBORDINATORS = frozenset(
 _TALK = frozenset({"i", "me", "my", "you", "your", "we", "our", "please"})
 _RELATIVES = frozenset({"WDT", "WP", "WP$", "WRB"})
 _PATHS = frozenset({"up", "down", "off", "over", "out", "around", "through", "along", "by", "on", "in"})
+_AFTER_A_VERB = frozenset({"IN", "TO", "RP", "RB", "DT", "PRP", "PRP$"})
 _IN_NOUN_PHRASE = frozenset({"DT", "PDT", "PRP$", "CD", "JJ", "JJR", "JJS", "VBN", "HYPH", "POS", "``", *NOUNS})
 
 
@@ -39,6 +40,8 @@ def _is_description(tree: Tree) -> bool:
     """The repairs assume a statement in the third person. Questions, orders and talk are left to the parser."""
     first, second = tree.at(0), tree.at(1)
     is_order = first.xpos == "VB" and second.xpos in ("DT", "PRP", "PRP$", "RB", "TO")
+    verb = next((word for word in tree.words if word.upos not in ("ADV", "CCONJ", "INTJ", "SCONJ", "PART")), first)
+    is_order |= verb.xpos in ("VB", "VBP") and (verb is not first or verb.lemma in listed("en", "verbs"))
     is_talk = any(word.text.lower() in _TALK for word in tree.words) and not any(w.text == '"' for w in tree.words)
     return not (is_order or is_talk or tree.words[-1].text == "?")
 
@@ -104,8 +107,8 @@ def _root_in_noun(tree: Tree) -> None:
     if root.upos in ("NOUN", "PROPN", "PRON") and not tree.children(root, "cop"):
         return
     nouns = [word for word in tree.words if word.upos in ("NOUN", "PROPN", "PRON")]
-    first = tree.words[0]
-    if first.xpos == "VBG" and first is root and tree.at(1).xpos not in (*NOUNS, "JJ"):  # "looking out of a window"
+    opens = root.lemma.lower() != root.text.lower() and all(word.upos in ("ADV", "PART") for word in tree.words[: root.index])
+    if opens and root.xpos in ("VBG", "VBN") and tree.at(root.index + 1).xpos in _AFTER_A_VERB:  # "looking out"
         _repair_object(tree, root)
     elif root.upos == "ADJ" and tree.at(root.index + 1).upos in ("VERB", "ADP") and root.index < 4:  # "a female in red"
         root.upos, root.xpos = "NOUN", "NN"

@@ -4,6 +4,8 @@ It was trained on whole sentences, so it finds a finite verb where there is none
 "a bus parked outside"), and it takes the present tense for a plural ("a cat perches on a desk").
 """
 
+import re
+
 from viscon.annotate.trees.tree import Tree, Word
 from viscon.annotate.trees.word_lists import listed
 
@@ -14,7 +16,13 @@ _ARTICLES = frozenset({"a", "an", "the", "his", "her", "their", "its", "some"})
 _SINGULAR = frozenset({"a", "an", "one", "this", "another"})
 _PLURAL = frozenset({"people", "men", "women", "children", "sheep", "cattle", "police", "they", "we", "several"})
 _GROUPS = frozenset({"group", "couple", "crowd", "family", "team", "pair", "bunch", "herd", "band", "few", "lot"})
-_PAST_ONLY = frozenset({"was", "were", "had", "did", "took", "ate", "rode", "fell", "threw", "went", "came", "ran"})
+# Past tenses that are no participles.
+_PAST_ONLY = re.compile(
+    "was|were|had|did|took|ate|rode|fell|went|(?:be)?came|ran|gave|wrote|drove|spoke|broke|chose|wore|tore|stole"
+    "|(?:thr|fl|gr|bl|dr|kn)ew|began|sang|swam|drank|rose|shook"
+)
+# Verbs of motion whose participles describe a state, as in "a picture hung on a wall".
+_ALSO_STATES = frozenset({"crouch", "squat", "fall", "hang", "head", "lay", "lean", "roll", "move", "drive"})
 _BEFORE_A_NOUN = frozenset({"DT", "PRP$", "POS", "IN", "JJ", "HYPH", "CD"})
 _FEATURES = {
     "VBZ": "Number=Sing|Person=3|Tense=Pres|VerbForm=Fin",
@@ -37,7 +45,7 @@ def retag(tree: Tree) -> None:
             _set_tag(word, "VBG" if word.text.lower().endswith("ing") else "VBN")
         elif word.xpos == "VBD" and not _is_past_tense(tree, word):
             _set_tag(word, "VBN")
-        elif word.xpos in ("VBZ", "VBP", "VB") and word.lemma not in AUXILIARIES and before.xpos not in ("TO", "MD"):
+        elif word.xpos in ("VBZ", "VBP", "VB") and word.lemma not in AUXILIARIES and not _wants_infinitive(before):
             agrees = has_verb or (singular if word.xpos == "VBZ" else plural)
             if _is_noun(tree, word, agrees):
                 _set_tag(word, "NNS" if word.xpos == "VBZ" else "NN")
@@ -85,6 +93,10 @@ def previous(tree: Tree, word: Word) -> Word:
     while tree.at(index).xpos == "RB":
         index -= 1
     return tree.at(index)
+
+
+def _wants_infinitive(word: Word) -> bool:
+    return word.xpos in ("TO", "MD") or word.lemma == "do"
 
 
 def _stems(text: str) -> set[str]:
@@ -135,13 +147,27 @@ def _is_participle_after_be(tree: Tree, word: Word) -> bool:
 def _is_past_tense(tree: Tree, word: Word) -> bool:
     """Captions are in the present, so "a bus parked outside" has a participle unless something shows otherwise."""
     return (
-        word.text.lower() in _PAST_ONLY
+        bool(_PAST_ONLY.fullmatch(word.text.lower()))
+        or _has_complement(tree, word)
         or (tree.at(word.index + 1).text in _ARTICLES and previous(tree, word).lemma != "have")
         or previous(tree, word).xpos in ("PRP", "WDT", "WP")
         or (tree.at(word.index + 1).xpos == "RP" and tree.at(word.index + 2).text in _ARTICLES)
-        or word.lemma in listed("en", "intransitive_verbs") - {"crouch", "squat", "fall"}
-        or word.lemma in ("jump", "walk", "play", "climb")
+        or word.lemma in (listed("en", "intransitive_verbs") | listed("en", "motion_verbs")) - _ALSO_STATES
+        or word.lemma == "play"
     )
+
+
+def _has_complement(tree: Tree, verb: Word) -> bool:
+    """A passive participle has no object. But the parser also finds one in "a snow covered hill"."""
+    subject = previous(tree, verb)
+    if subject.head is not verb or not subject.deprel.startswith("nsubj"):
+        return False
+    is_whole_phrase = subject.xpos in ("NNS", "NNP", "NNPS") or bool(tree.children(subject, "det", "nmod:poss"))
+    for child in tree.children(verb, "obj", "ccomp"):
+        is_whole = child.xpos not in ("NN", "JJ") or tree.children(child, "det", "nmod:poss") or subject.xpos == "NNS"
+        if child.index > verb.index and is_whole_phrase and is_whole and tree.at(verb.index + 1).xpos != "IN":
+            return True
+    return False
 
 
 def _is_noun(tree: Tree, word: Word, agrees: bool) -> bool:
@@ -155,9 +181,17 @@ def _is_noun(tree: Tree, word: Word, agrees: bool) -> bool:
     if word.lemma in listed("en", "verbs_or_nouns"):
         is_last = after.upos in ("", "PUNCT") and any(other.xpos == "VBG" for other in tree.words[: word.index])
         return not agrees or is_last or after.text == "of" or before.xpos in _BEFORE_A_NOUN
-    # The parser's opinion counts too, and in a caption "bear" is the animal.
-    is_argument = word.deprel in ("nmod", "obl", "obj", "compound", "nsubj", "appos") or word.lemma == "bear"
+    # The parser's opinion counts too. A singular subject has an article, and "teddy" in "teddy bears" has none.
+    lacks_article = before.xpos in ("NN", "NNP", "JJ") and not _has_determiner(tree, before)
+    is_argument = word.deprel in ("nmod", "obl", "obj", "compound", "nsubj", "appos") or lacks_article
     return not agrees or is_argument or after.upos in ("", "PUNCT", "VERB") or after.text == "of"
+
+
+def _has_determiner(tree: Tree, noun: Word) -> bool:
+    start = noun.index
+    while tree.at(start).xpos in (*NOUNS, "JJ", "HYPH", "VBN", "CC", ","):
+        start -= 1
+    return tree.at(start).xpos in ("DT", "PRP$") or (noun.xpos == "NNP" and noun.index > 0)
 
 
 def _is_outside_noun_phrase(tree: Tree, word: Word) -> bool:

@@ -28,6 +28,7 @@ _FUNCTION_WORDS = {
     "向": ("ADP", "P"),
     "和": ("CCONJ", "CC"),
     "有": ("VERB", "VE"),
+    "没有": ("VERB", "VE"),
     "是": ("AUX", "VC"),
     "被": ("AUX", "SB"),
 }
@@ -199,7 +200,7 @@ def _is_verb(tree: Tree, word: Word) -> bool:
         return len(text) == 1 and word.xpos == "VV" and (after.text in ("了", "有") or _leads_to_verb(before))
     ends_noun = len(text) == 1 and word.upos != "VERB" and _dictionary().get(before.text + text, "")[:1] == "n"
     ends_noun = ends_noun and not _leads_to_verb(before)
-    begins_noun = text + after.text[:1] in listed("zh", "nouns") or text + after.text[:1] == "滑板"
+    begins_noun = bool(after.text) and text + after.text[0] in listed("zh", "nouns") | listed("zh", "verbs_or_nouns")
     if before.text == "的" and (ends_phrase or after.text in PLACES):
         return False
     if ends_noun or begins_noun or text in ("给", "要", "能", "可以"):

@@ -1,0 +1,36 @@
+"""Repairs spaCy's Spanish parses: finite verbs, participles, and the main clause's root and object."""
+
+import re
+
+from viscon.annotate.trees.main_clause import following_noun, noun_at_start, repair_clause
+from viscon.annotate.trees.tree import Tree, Word
+from viscon.annotate.trees.verb_forms import Grammar
+
+SCHEME = "ud"
+
+_GRAMMAR = Grammar(
+    "es",
+    auxiliaries={'ser': 'es son era eran fue fueron', 'estar': 'está están estaba estaban estan esta', 'haber': 'hay ha han había', 'poder': 'puede pueden'},
+    nonfinite_auxiliaries={'ser': 'ser siendo sido', 'estar': 'estar estando estado'},
+    passive={"ser", "estar"},
+    copulas={"ser", "estar"},
+    doubtful={"esta", "era"},
+    openers='que mientras donde cuando cuyo cuya cuyos cuyas cual cuales quien quienes porque'.split(),
+    articles='un una el la los las su sus unos unas algo'.split(),
+    reflexives={"se"},
+    of_and_with='de del con'.split(),
+    singular=lambda text: re.sub("(?<=[ae])n$", "", text),
+    participle=re.compile(r"\w{2,}[aií]d[oa]s?|\w*(?:cubiert|abiert|hech|puest|vist|escrit|rot|vuelt|impres|frit)[oa]s?"),
+    gerund=re.compile(r"\w+(?:[aá]ndo|[iy][eé]ndo)(?:se|l[oae]s?)?"),
+)
+
+
+def repair(tree: Tree) -> None:
+    repair_clause(tree, _GRAMMAR, object_of=_object)
+
+
+def _object(tree: Tree, finite: Word, verb: Word, grammar: Grammar) -> Word | None:
+    """An object that is a person has "a", which only the parser can tell from a direction."""
+    if tree.at(verb.index + 1).text in ("a", "al") and tree.children(verb, "obj"):
+        return noun_at_start(tree.words[verb.index + 2 :])
+    return following_noun(tree, finite, verb, grammar)

@@ -1,0 +1,33 @@
+"""Repairs spaCy's Italian parses: finite verbs, participles, and the main clause's root and object."""
+
+import re
+
+from viscon.annotate.trees.main_clause import repair_clause
+from viscon.annotate.trees.tree import Tree
+from viscon.annotate.trees.verb_forms import Grammar
+
+SCHEME = "ud"
+
+_GRAMMAR = Grammar(
+    "it",
+    auxiliaries={'essere': "è é sono era erano e'", 'stare': 'sta stanno', 'avere': 'ha hanno', 'venire': 'viene vengono', 'potere': 'può possono'},
+    nonfinite_auxiliaries={'essere': 'essere essendo stato stata stati state'},
+    passive={"essere", "venire"},
+    copulas={"essere"},
+    doubtful={"era"},
+    openers='che mentre dove quando cui quale quali chi perché'.split(),
+    articles="un una uno un' il lo la l' i gli le".split(),
+    reflexives={"si"},
+    of_and_with="di d' del della dello dei degli delle dell' con".split(),
+    singular=lambda text: re.sub("ono$", "e", re.sub("(?<=a)no$", "", text)),
+    participle=re.compile(
+        r"\w{2,}(?:at|it|ut)[oaie]"
+        r"|\w*(?:copert|apert|fatt|post|vist|scritt|pres|chius|dipint|mess|cott|rott|avvolt|mers|sospes|appes|acces"
+        r"|fritt|spars|stes|sorrett|raccolt|divis|incis)[oaie]"
+    ),
+    gerund=re.compile(r"\w+(?:ando|endo)(?:si)?"),
+)
+
+
+def repair(tree: Tree) -> None:
+    repair_clause(tree, _GRAMMAR)

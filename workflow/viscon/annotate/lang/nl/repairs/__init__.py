@@ -1,0 +1,74 @@
+"""Repairs spaCy's Dutch parses: finite verbs, participles, and the main clause's root and object."""
+
+import re
+
+from viscon.annotate.trees.main_clause import repair_clause
+from viscon.annotate.trees.tree import Tree, Word
+from viscon.annotate.trees.verb_forms import NOUNS, PARTICIPLE, Grammar, is_finite
+
+SCHEME = "ud"
+
+_GRAMMAR = Grammar(
+    "nl",
+    auxiliaries={'zijn': 'is zijn was waren', 'worden': 'wordt worden word werd werden', 'hebben': 'heeft hebben had', 'kunnen': 'kan kunnen'},
+    nonfinite_auxiliaries={'zijn': 'geweest'},
+    passive={"zijn", "worden"},
+    copulas={"zijn"},
+    doubtful={"zijn", "was", "kan"},
+    openers='die dat wat waar waarop waarin waarvan waarbij waarmee waaraan waaronder waarachter waarnaast waaruit waarover waarboven waarvoor terwijl omdat welke wiens wanneer zodat alsof hoe'.split(),
+    articles='een de het zijn haar hun'.split(),
+    reflexives={"zich"},
+    of_and_with='van met'.split(),
+    singular=lambda text: text.removesuffix("en"),  # only a stem, so the lists hold both numbers
+    participle=re.compile(r"\w{0,9}ge\w{2,}(?:[dt]|en)|(?:be|ver|om|ont|over|onder)\w{3,}(?:[dt]|en)"),
+    gerund=re.compile(r"\w{3,}end"),
+    is_verb_final=True,
+)
+
+
+def repair(tree: Tree) -> None:
+    repair_clause(tree, _GRAMMAR, _chain, _object)
+
+
+def _clause_after(tree: Tree, finite: Word, grammar: Grammar) -> list[Word]:
+    words = tree.words[finite.index + 1 :]
+    ends = (at for at, word in enumerate(words) if is_finite(word) or word.text in (".", *grammar.openers))
+    return words[: next(ends, None)]
+
+
+def _chain(tree: Tree, finite: Word, grammar: Grammar) -> list[Word]:
+    """A participle stands just before its auxiliary or later in the clause, and so does "aan het" with its verb."""
+    clause = _clause_after(tree, finite, grammar)
+    for word in [tree.at(finite.index - 1), *clause]:
+        after = tree.at(word.index + 1)
+        is_progressive = (tree.at(word.index - 2).text, tree.at(word.index - 1).text) == ("aan", "het")
+        if is_progressive and finite.lemma == "zijn" and word.text.endswith(("en", "ën", "aan")):
+            word.upos, word.feats = "VERB", "VerbForm=Inf"
+            return [finite, word]
+        if word.text in ("met", "en", ",") and any(w.upos in NOUNS and w.index < word.index for w in clause):
+            if finite.lemma != "worden":  # "is een tafel met eten gedekt" goes on with the noun
+                break
+        elif PARTICIPLE in word.feats and after.upos not in NOUNS:
+            return [finite, word]
+    return [finite]
+
+
+def _object(tree: Tree, finite: Word, verb: Word, grammar: Grammar) -> Word | None:
+    """The first noun phrase of the clause without a preposition; the second, if the subject follows the verb."""
+    clause = _clause_after(tree, finite, grammar)
+    awaits_subject = tree.words[0].upos in ("ADP", "ADV") or tree.words[0] is finite
+    awaits_subject |= tree.at(finite.index + 1).text in ("ik", "we", "wij", "hij", "men")
+    is_free, after_noun = True, False
+    for word in clause:
+        if word is verb or word.text in ("te", "om", "zich") or (word.upos in ("CCONJ", "PUNCT") and after_noun):
+            return None
+        if word.upos == "ADP" or word.text == "als":
+            is_free = False
+        elif after_noun and word.upos == "DET":
+            is_free = True
+        if is_free and word.upos in (*NOUNS, "PRON") and word.deprel != "nmod:poss" and word.text != "er":
+            if not awaits_subject:
+                return word
+            awaits_subject, is_free = False, word.upos == "PRON"
+        after_noun = word.upos in NOUNS
+    return None

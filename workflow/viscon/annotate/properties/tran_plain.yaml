@@ -1,0 +1,7 @@
+title: True object
+description: >
+  The caption's root verb has a true object, which is no path, no reflexive pronoun, and not the thing that lies or
+  stands somewhere.
+module: true_object
+parse: true
+lexicons: { existential_verbs: plain }
