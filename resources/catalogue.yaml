@@ -34,6 +34,14 @@ corpora:
     downloads: [flickr8k_captions]
     licence: not stated in the copy that is downloaded
     citation: Hodosh, Young and Hockenmaier (2013), Framing Image Description as a Ranking Task
+  flickr30k_pt:
+    title: Framed Multi30k (Portuguese)
+    collection: flickr
+    languages: [pt]
+    size: 158915
+    downloads: [flickr30k_pt_captions]
+    licence: not stated
+    citation: "Viridiano et al. (2024), Framed Multi30K: A Frame-Based Multimodal-Multilingual Dataset"
   multi30k:
     title: Multi30k
     collection: flickr
@@ -161,6 +169,9 @@ downloads:
   flickr8k_captions: # Flickr8k's English captions, as Flickr8k-CN passes them on
     url: https://raw.githubusercontent.com/li-xirong/flickr8kcn/a19b9aa4a7ad2a42741460d9f47385637ae270cd/data/flickr8kenc.caption.txt
     sha256: 7a883a523b3784e70d05f5678f89b1c4b6edb80cbb47f174d4a7f9351335b18d
+  flickr30k_pt_captions:
+    url: https://raw.githubusercontent.com/FrameNetBrasil/framed-multi30k/1f2220ab03e680abe422a2efe2f1b5c566eb19ae/data/flickr30k/captions.txt.gz
+    sha256: 8266b8342f0418db7aa94ce475978a0b6c325083cbaa48e913187fafe19d75c0
   flickr8kcn_written:
     url: https://raw.githubusercontent.com/li-xirong/flickr8kcn/a19b9aa4a7ad2a42741460d9f47385637ae270cd/data/flickr8kzhc.caption.txt
     sha256: 298918f03fb332911df3cda128a7a56f1f47c0513531c4f22eeecbea7d780bbb

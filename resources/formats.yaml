@@ -12,6 +12,9 @@ captions:
   flickr30k:
     reader: flickr
     files: { main: [results_20130124.token, results.csv, captions.txt, dataset_flickr30k.json] }
+  flickr30k_pt:
+    reader: flickr
+    files: { main: [captions.txt] }
   multi30k:
     reader: multi30k
     root_level: 3

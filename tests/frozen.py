@@ -15,6 +15,8 @@ OTHER_TARGETS = [
     "results/annotator_scores.csv",
     "results/annotator_errors.csv",
     "results/literal_rules.csv",
+    "results/repairs.csv",
+    "results/atlas.png",
     "results/validation_sheets.csv",
     "results/validation_scores.csv",
     "results/validation_errors.csv",

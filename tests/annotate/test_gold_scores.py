@@ -4,10 +4,11 @@ import polars as pl
 import pytest
 from scipy.stats import binomtest
 
-from annotators import plan_of, planned
+from annotators import builtin, plan_of, planned
+from viscon.annotate.interface import Token
 from viscon.runtime.errors import UserError
 from viscon.validation.gold_files import read_cases
-from viscon.validation.gold_scores import compare, write_scores
+from viscon.validation.gold_scores import compare, in_our_tags, write_scores
 from viscon.validation.metrics import bootstrap_f1, score, wilson
 
 HEADER = "language\tproperty\tlabel\tcaption\n"
@@ -104,3 +105,16 @@ def test_scores_and_errors(tmp_path):
         ("ko", None, None, None, "Not supported."),
     ]
     assert pl.read_csv(errors).select("caption", "label", "predicted").rows() == [("Hatless", "yes", "no")]
+
+
+@pytest.mark.parametrize("tags", [("VBZ", "VBN"), ("PRES", "PASS"), ("", "")])
+def test_a_treebank_with_other_fine_tags_gets_its_labels_from_the_features(tags):
+    def tree(auxiliary, participle):
+        return [
+            Token(1, "is", "be", "AUX", auxiliary, "VerbForm=Fin", 2, "aux:pass"),
+            Token(2, "seen", "see", "VERB", participle, "Tense=Past|VerbForm=Part", 0, "root"),
+        ]
+
+    ((text, gold),), note = in_our_tags("a.conllu", [("is seen", tree(*tags))], {"is seen": tree("VBZ", "VBN")})
+    assert builtin("pass", "en")(text, gold).value
+    assert bool(note) == (tags[0] != "VBZ")

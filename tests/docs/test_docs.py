@@ -4,6 +4,9 @@ import re
 import pytest
 import yaml
 
+from annotators import planned
+from viscon.annotate.accuracy import measured
+from viscon.annotate.languages import builtin_languages
 from viscon.plan.analyses import known_analyses
 from viscon.plan.config.model import complete_config, validated
 from workflows import ROOT
@@ -65,6 +68,24 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_table_of_languages_is_in_step_with_the_measured_scores():
+    page = ROOT / "docs/languages.md"
+    before, _, after = re.split(r"<!-- /?accuracy -->\n", page.read_text())
+    names = ["num", "neg", "quant", "verb", "tran", "pass", "pass_any", "tran_plain"]
+    plan = planned()
+
+    def cell(name, code):
+        if score := measured().get((name, code)):
+            return f"{score.right_yes}/{score.n_yes}, {score.right_no}/{score.n_no}"
+        return "?" if plan.supports(name, code) else ""
+
+    rows = [["Language", *(f"`{name}`" for name in names), "Model's licence"], ["---"] * (len(names) + 2)]
+    for code, entry in builtin_languages().items():
+        rows.append([f"{entry['name']} `{code}`", *(cell(name, code) for name in names), entry.get("licence", "")])
+    table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    hold(page, f"{before}<!-- accuracy -->\n\n{table}\n<!-- /accuracy -->\n{after}")
 
 
 def test_the_readme_lists_every_page():

@@ -61,6 +61,12 @@ def test_a_table_that_cannot_be_looked_into_plans_the_papers_languages_and_says_
     assert "list all of its own under its `languages`" in caplog.text
 
 
+def test_a_transformer_has_an_env_to_itself_with_the_srsly_that_reads_it():
+    plan = parsing(languages={"en": {"spacy": "en_core_web_trf"}, "de": {"spacy": "de_core_news_lg"}})
+    english, german = (Path(conda_env(plan.step_for(code).env)).read_text() for code in ("en", "de"))
+    assert ["srsly=2.5.1" in env for env in (english, german)] == [True, False]
+
+
 def test_an_override_keeps_the_other_settings_and_moves_the_parses():
     plan = parsing(languages={"en": {"spacy": "en_core_web_lg"}})
     assert [plan.languages["en"][key] for key in ("name", "spacy", "stanza")] == [

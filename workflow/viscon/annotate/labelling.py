@@ -39,7 +39,9 @@ def label_captions(
     rows = CAPTIONS.scan(captions).filter(pl.col("language") == language).select("caption_id", "caption").collect()
     distinct = rows.unique("caption", keep="first", maintain_order=True)
     logging.info("%d captions, %d distinct", rows.height, distinct.height)
-    trees = _trees(distinct, tokens, kept, repairs) if parse else ((key, text, []) for key, text in distinct.iter_rows())
+    trees = (
+        _trees(distinct, tokens, kept, repairs) if parse else ((key, text, []) for key, text in distinct.iter_rows())
+    )
     labels = pl.concat(_batches(trees, annotate, Progress(distinct.height, "captions")))
     if labels.height != distinct.height:
         raise UserError(f"The parses of {captions} do not match its captions. Delete them and run again.")
@@ -47,11 +49,16 @@ def label_captions(
     write_labels(rows.join(by_text, on="caption", maintain_order="left"), scale.kind, out)
 
 
-def _trees(distinct: pl.DataFrame, tokens: Sequence[Path], kept: str | None, repairs: bool) -> Iterator[tuple[str, str, list[Token]]]:
+def _trees(
+    distinct: pl.DataFrame, tokens: Sequence[Path], kept: str | None, repairs: bool
+) -> Iterator[tuple[str, str, list[Token]]]:
     # Loaded by name, so that an edit of the tree code does not rerun the properties that need no parse.
     kept_trees = importlib.import_module("viscon.annotate.kept_trees").kept_trees
     texts = dict(distinct.iter_rows())
-    return ((key, texts[key], tree) for key, tree in kept_trees(tokens, kept, texts, **({} if repairs else {"repairs": False})))
+    return (
+        (key, texts[key], tree)
+        for key, tree in kept_trees(tokens, kept, texts, **({} if repairs else {"repairs": False}))
+    )
 
 
 def _batches(

@@ -33,7 +33,9 @@ def read_trees(
             yield caption_id, list(tokens)
 
 
-def universal_tokens(parser: str, language: str, scheme: str, *columns: Sequence[Any], repairs: bool = True) -> list[Token]:
+def universal_tokens(
+    parser: str, language: str, scheme: str, *columns: Sequence[Any], repairs: bool = True
+) -> list[Token]:
     *labels, heads, deprels = columns
     words = [Word(*fields) for fields in zip(*labels, deprels, strict=True)]
     if not words:

@@ -80,7 +80,7 @@ def label_rows(
             for text, (value, evidence) in zip(texts, call(ENV, f"{_TEXTS}:read_labels", file=labels), strict=True):
                 found[text] |= {name: value, f"{name}_evidence": evidence}
         if parse:
-            trees = call(ENV, f"{_TEXTS}:read_parses", file=tokens, options={})
+            trees = call(ENV, f"{_TEXTS}:read_parses", file=tokens, options={"repairs": plan.config.repairs})
             for text, tree in zip(texts, trees, strict=True):
                 found[text]["parse"] = tree
 

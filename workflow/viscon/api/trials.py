@@ -52,7 +52,11 @@ def _summary(jobs: list[LabelJob], captions: str, last_try: str, examples: int) 
     labeller = jobs[0].labeller
     method = labeller.method
     tokens = [shard for job in jobs for shard in job.tokens]
-    parsed = {"paths": tokens, "folder": kept_trees_folder(labeller), "options": labeller.tree_options} if method.parse else None
+    parsed = (
+        {"paths": tokens, "folder": kept_trees_folder(labeller), "options": labeller.tree_options}
+        if method.parse
+        else None
+    )
     with tempfile.TemporaryDirectory(prefix="viscon-") as folder:
         labels = [_labels(job, str(Path(folder, f"{number}.parquet"))) for number, job in enumerate(jobs)]
         return dict(

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from viscon.annotate import lang
+from viscon.annotate.accuracy import Accuracy, measured
 from viscon.annotate.lexicons import check_file, warn_once
 from viscon.annotate.registry import FROM_COLUMN, Labeller, Method, builtin_properties
 from viscon.annotate.scales import BINARY
@@ -90,6 +91,16 @@ class AnnotationPlan:
 
     def languages(self, property: str) -> list[str]:
         return [language for language in self._corpora.languages if self.supports(property, language)]
+
+    def accuracy(self, property: str, language: str) -> Accuracy | None:
+        """What was measured holds for a built-in rule with the model, repairs and word lists that it ships with."""
+        labeller = self.labeller(property, language)
+        as_shipped = not labeller.literal and all(
+            path.is_relative_to(lang.FOLDER) for path in labeller.lexicons.values()
+        )
+        if labeller.method.parse:
+            as_shipped = as_shipped and labeller.repairs and self._parsing.is_shipped(language)
+        return measured().get((property, language)) if as_shipped else None
 
     def describe(self, property: str) -> str:
         return self._registry[property].description

@@ -47,17 +47,18 @@ class ParsingPlan:
     def has_model(self, language: str) -> bool:
         return self.parser in self.languages.get(language, {})
 
+    def is_shipped(self, language: str) -> bool:
+        """Whether the language is parsed by the spaCy model that it comes with."""
+        shipped = builtin_languages().get(language, {}).get("spacy")
+        return self.parser == "spacy" and shipped is not None and self.languages[language]["spacy"] == shipped
+
     def model_note(self, language: str) -> str:
-        """The model's name, with its licence if it is the one that ships with the language."""
-        built_in, model = builtin_languages().get(language, {}), self._model(language)
-        is_shipped = self.parser == "spacy" and model == built_in.get("spacy") and "licence" in built_in
-        return f"{self.parser} model {model} (licence: {built_in['licence'] if is_shipped else 'see its makers'})"
+        licence = builtin_languages()[language].get("licence") if self.is_shipped(language) else None
+        return f"{self._model(language)} ({self.parser}; licence: {licence or 'see its makers'})"
 
     def unmarked(self, language: str) -> list[str]:
         """The properties for which the model that ships with a language has no labels."""
-        built_in = builtin_languages().get(language, {})
-        is_shipped = self.parser == "spacy" and self.languages.get(language, {}).get("spacy") == built_in.get("spacy")
-        return list(built_in.get("unmarked", ())) if is_shipped else []
+        return list(builtin_languages()[language].get("unmarked", ())) if self.is_shipped(language) else []
 
     def key(self, language: str) -> str:
         """The parser and its model, as part of a path."""

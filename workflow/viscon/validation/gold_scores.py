@@ -29,6 +29,7 @@ COMPARISONS = Table(
         "evidence": pl.String,
     },
 )
+_NOTE = "viscon.note"
 _GROUP = ["gold", "language", "property", "parser"]
 
 
@@ -55,8 +56,9 @@ def compare(
     own_languages: Mapping[str, str] | None = None,
 ) -> None:
     """Set each gold label beside ours. A treebank's gold label is what the same rule makes of its tree."""
-    parses = dict(read_trees(tokens))
-    treebank = _treebank(source) if format == "conllu" else []
+    repairs = all(given.get("repairs", True) for given in labellers.values())
+    parses = dict(read_trees(tokens, repairs=repairs))
+    treebank, note = in_our_tags(source, _treebank(source), parses) if format == "conllu" else ([], "")
     cases = [] if format == "conllu" else read_cases(source, format, language, own_languages)
     rows = []
     for property, given in labellers.items():
@@ -68,7 +70,7 @@ def compare(
         for text, label in gold:
             found = annotate(Caption(text, parses[text] if given["parse"] else ()))
             rows.append((*group, text, label, found.value, " | ".join(found.evidence)))
-    COMPARISONS.write(COMPARISONS.frame(rows), out)
+    COMPARISONS.write(COMPARISONS.frame(rows), out, {_NOTE: note} if note else None)
 
 
 def write_scores(
@@ -80,8 +82,15 @@ def write_scores(
     about: About,
 ) -> None:
     compared = COMPARISONS.read(comparisons)
+    notes = {
+        key: pl.read_parquet_metadata(path).get(_NOTE)
+        for path in comparisons
+        for key in COMPARISONS.read(path).select("gold", "language").unique().rows()
+    }
     rows = [
-        dict(zip(_GROUP, key, strict=True)) | score(group.select("label", "predicted").iter_rows(), seed)
+        dict(zip(_GROUP, key, strict=True))
+        | {"note": notes[key[:2]]}
+        | score(group.select("label", "predicted").iter_rows(), seed)
         for key, group in compared.group_by(_GROUP, maintain_order=True)
     ]
     numbers = {name: pl.Int64 if name == "n" or name.startswith("n_") else pl.Float64 for name in score([])}
@@ -90,6 +99,24 @@ def write_scores(
     wrong = compared.filter(pl.col("label").ne_missing(pl.col("predicted")))
     in_words = pl.col("label", "predicted").replace_strict(LABEL_WORDS, return_dtype=pl.String)
     write_csv(wrong.with_columns(in_words), errors, about, bom=True)
+
+
+def in_our_tags(
+    source: Path, treebank: list[tuple[str, list[Token]]], parses: Mapping[str, Sequence[Token]]
+) -> tuple[list[tuple[str, list[Token]]], str]:
+    """Rules read the parser's fine tags, or else the features. So a treebank's other tags are dropped, with a note."""
+    words = [word for _, tree in treebank for word in tree]
+    if not any(word.upos for word in words) or any(
+        word.deprel in ("dobj", "pobj", "nsubjpass", "sb") for word in words
+    ):
+        raise UserError(f"{source} lacks the UPOS tags or relations of Universal Dependencies 2. Convert it first.")
+    ours = {word.xpos for tree in parses.values() for word in tree}
+    if 2 * sum(word.xpos in ours for word in words) > len(words):
+        return treebank, ""
+    note = "The treebank lacks the parser's fine tags, so its labels come from UPOS and FEATS."
+    if not any("VerbForm" in word.feats for word in words):
+        note = "The treebank has neither the parser's fine tags nor VerbForm, so its passives may be missed."
+    return [(text, [word._replace(xpos="") for word in tree]) for text, tree in treebank], note
 
 
 def _treebank(path: Path) -> list[tuple[str, list[Token]]]:

@@ -40,11 +40,12 @@ def write_patterns(
     min_share: float,
     max_images: int,
     seed: int,
+    repairs: bool = True,
 ) -> None:
     spoken = usable(CAPTIONS.scan(captions).filter(pl.col("language") == language).collect(), indexes, dropped)
     rows = sampled(spoken, GROUPS.read(groups), max_images, seed)
     row_of = {caption_id: row for row, caption_id in enumerate(rows["caption_id"])}
-    trees = ((row_of[caption_id], tree) for caption_id, tree in read_trees(tokens, only=row_of))
+    trees = ((row_of[caption_id], tree) for caption_id, tree in read_trees(tokens, only=row_of, repairs=repairs))
     found, hits = frequent_patterns(trees, units(rows), min_share)
     families = fold_together(found, hits)
     logging.info("%d frequent patterns in %d captions, folded into %d", len(found), len(rows), len(families))

@@ -63,7 +63,12 @@ class Constructions(Analysis):
         step = Step(
             "collect:write_patterns",
             inputs,
-            lambda w: {"language": w.language, "seed": config.seed, **config.of(Keys).constructions.given()},
+            lambda w: {
+                "language": w.language,
+                "seed": config.seed,
+                "repairs": config.repairs,
+                **config.of(Keys).constructions.given(),
+            },
             {kind: self.part(kind) for kind in ("matches", "patterns")},
             env="annotate",
             local=False,

@@ -1,6 +1,7 @@
 """Table 2: how often each language expresses each property."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -15,7 +16,12 @@ _COLUMNS = {"language": pl.String, "property": pl.String, "mean_p": pl.Float64, 
 
 
 def average_shares(
-    captions: Path, shares: Mapping[str, Path], supported: Supported, out: TableFiles, about: About
+    captions: Path,
+    shares: Mapping[str, Path],
+    supported: Supported,
+    out: TableFiles,
+    about: About,
+    notes: Sequence[str] = (),
 ) -> None:
     def mean_p(language: str, name: str) -> Row:
         p = SHARES.scan(shares[name]).filter(pl.col("language") == language).select("p").collect()["p"].to_numpy()
@@ -24,14 +30,14 @@ def average_shares(
         return {"mean_p": p.mean(), "n_images": len(p)}
 
     rows = study_rows(captioned_languages(captions), supported, mean_p)
-    write_table(pl.DataFrame(rows, schema=_COLUMNS), out, about, lay_out)
+    write_table(pl.DataFrame(rows, schema=_COLUMNS), out, about, partial(lay_out, notes=notes))
 
 
-def lay_out(table: pl.DataFrame) -> list[Grid]:
+def lay_out(table: pl.DataFrame, notes: Sequence[str] = ()) -> list[Grid]:
     def text(row: Row) -> str:
         if (mean := row["mean_p"]) is None:
             return ""
         return f"{format(mean, '#.2g') if abs(mean) <= 1 else number(mean)} ({row['n_images']:,})"
 
     title = "Table 2. Mean share of an image's captions that express the property (number of images)."
-    return crossed(table, text, title=title)
+    return crossed(table, text, title=title, notes=notes)

@@ -35,7 +35,11 @@ def following_noun(tree: Tree, finite: Word, verb: Word, grammar: Grammar) -> Wo
 
 def noun_at_start(words: Sequence[Word]) -> Word | None:
     for word in words:
-        if word.upos in NOUNS or (word.upos == "PRON" and word.text not in ("en", "y")) or (word.upos == "ADJ" and word is not words[0]):
+        if (
+            word.upos in NOUNS
+            or (word.upos == "PRON" and word.text not in ("en", "y"))
+            or (word.upos == "ADJ" and word is not words[0])
+        ):
             return word
         if word.upos not in ("DET", "NUM", "ADJ"):
             break

@@ -16,7 +16,7 @@ NOUNS = ("NOUN", "PROPN")
 
 @dataclass(frozen=True)
 class Grammar:
-    """Its lists in repairs/ are verbs, verbs_or_nouns and intransitive_verbs (third person singular), and adjectives."""
+    """Its lists in repairs/: verbs, verbs_or_nouns and intransitive_verbs (third person singular), and adjectives."""
 
     language: str
     auxiliaries: Mapping[str, str]  # each lemma's finite forms
@@ -36,6 +36,10 @@ class Grammar:
     def lists(self, name: str, word: Word) -> bool:
         text = word.text.lower().removesuffix("-se")
         return not listed(self.language, name).isdisjoint((text, self.singular(text)))
+
+
+def spelled(words: str) -> frozenset[str]:
+    return frozenset(words.split())
 
 
 def lemma_of(word: Word, forms: Mapping[str, str]) -> str | None:

@@ -11,7 +11,9 @@ _PARTICIPLE = re.compile(r"(?:\w*ge\w{2,}(?:t|en)|(?:be|ver|zer|um|über)\w{3,}t
 
 
 def annotator(context: Context) -> Annotator:
-    perfects = [f"*{verb}{end}" for verb in context.lexicons["perfect_with_sein"] for end in ("", "e", "en", "er", "es")]
+    perfects = [
+        f"*{verb}{end}" for verb in context.lexicons["perfect_with_sein"] for end in ("", "e", "en", "er", "es")
+    ]
     return any_passive.annotator(replace(context, lexicons={"not_passive": perfects}), _is_participle)
 
 

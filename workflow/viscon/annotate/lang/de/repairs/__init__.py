@@ -77,7 +77,11 @@ def _is_missed_participle(tree: Tree, word: Word) -> bool:
         return False
     is_listed = word.text in listed("de", "verbs")
     precedes_auxiliary = tree.at(word.index + 1).text in _AUXILIARIES
-    return precedes_auxiliary or _follows_werden(tree, word) or (not is_listed and bool(_WITH_GE.fullmatch(word.text)) and _ends_clause(tree, word))
+    return (
+        precedes_auxiliary
+        or _follows_werden(tree, word)
+        or (not is_listed and bool(_WITH_GE.fullmatch(word.text)) and _ends_clause(tree, word))
+    )
 
 
 def _follows_werden(tree: Tree, word: Word) -> bool:

@@ -107,7 +107,9 @@ def _root_in_noun(tree: Tree) -> None:
     if root.upos in ("NOUN", "PROPN", "PRON") and not tree.children(root, "cop"):
         return
     nouns = [word for word in tree.words if word.upos in ("NOUN", "PROPN", "PRON")]
-    opens = root.lemma.lower() != root.text.lower() and all(word.upos in ("ADV", "PART") for word in tree.words[: root.index])
+    opens = root.lemma.lower() != root.text.lower() and all(
+        word.upos in ("ADV", "PART") for word in tree.words[: root.index]
+    )
     if opens and root.xpos in ("VBG", "VBN") and tree.at(root.index + 1).xpos in _AFTER_A_VERB:  # "looking out"
         _repair_object(tree, root)
     elif root.upos == "ADJ" and tree.at(root.index + 1).upos in ("VERB", "ADP") and root.index < 4:  # "a female in red"

@@ -4,23 +4,30 @@ import re
 
 from viscon.annotate.trees.main_clause import following_noun, noun_at_start, repair_clause
 from viscon.annotate.trees.tree import Tree, Word
-from viscon.annotate.trees.verb_forms import Grammar
+from viscon.annotate.trees.verb_forms import Grammar, spelled
 
 SCHEME = "ud"
 
 _GRAMMAR = Grammar(
     "es",
-    auxiliaries={'ser': 'es son era eran fue fueron', 'estar': 'está están estaba estaban estan esta', 'haber': 'hay ha han había', 'poder': 'puede pueden'},
-    nonfinite_auxiliaries={'ser': 'ser siendo sido', 'estar': 'estar estando estado'},
+    auxiliaries={
+        "ser": "es son era eran fue fueron",
+        "estar": "está están estaba estaban estan esta",
+        "haber": "hay ha han había",
+        "poder": "puede pueden",
+    },
+    nonfinite_auxiliaries={"ser": "ser siendo sido", "estar": "estar estando estado"},
     passive={"ser", "estar"},
     copulas={"ser", "estar"},
     doubtful={"esta", "era"},
-    openers='que mientras donde cuando cuyo cuya cuyos cuyas cual cuales quien quienes porque'.split(),
-    articles='un una el la los las su sus unos unas algo'.split(),
+    openers=spelled("que mientras donde cuando cuyo cuya cuyos cuyas cual cuales quien quienes porque"),
+    articles=spelled("un una el la los las su sus unos unas algo"),
     reflexives={"se"},
-    of_and_with='de del con'.split(),
+    of_and_with=spelled("de del con"),
     singular=lambda text: re.sub("(?<=[ae])n$", "", text),
-    participle=re.compile(r"\w{2,}[aií]d[oa]s?|\w*(?:cubiert|abiert|hech|puest|vist|escrit|rot|vuelt|impres|frit)[oa]s?"),
+    participle=re.compile(
+        r"\w{2,}[aií]d[oa]s?|\w*(?:cubiert|abiert|hech|puest|vist|escrit|rot|vuelt|impres|frit)[oa]s?"
+    ),
     gerund=re.compile(r"\w+(?:[aá]ndo|[iy][eé]ndo)(?:se|l[oae]s?)?"),
 )
 

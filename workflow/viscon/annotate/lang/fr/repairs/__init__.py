@@ -4,21 +4,21 @@ import re
 
 from viscon.annotate.trees.main_clause import following_noun, noun_at_start, repair_clause
 from viscon.annotate.trees.tree import Tree, Word
-from viscon.annotate.trees.verb_forms import Grammar
+from viscon.annotate.trees.verb_forms import Grammar, spelled
 
 SCHEME = "ud"
 
 _GRAMMAR = Grammar(
     "fr",
-    auxiliaries={'être': 'est sont était étaient sera', 'avoir': 'a ont avait', 'pouvoir': 'peut peuvent'},
-    nonfinite_auxiliaries={'être': 'être étant été'},
+    auxiliaries={"être": "est sont était étaient sera", "avoir": "a ont avait", "pouvoir": "peut peuvent"},
+    nonfinite_auxiliaries={"être": "être étant été"},
     passive={"être"},
     copulas={"être"},
     doubtful={"a", "est"},
-    openers="qui que qu' qu’ où dont lequel laquelle lesquels lesquelles auquel lorsque quand".split(),
-    articles="un une le la les l' l’ son sa ses leur leurs".split(),
+    openers=spelled("qui que qu' qu’ où dont lequel laquelle lesquels lesquelles auquel lorsque quand"),
+    articles=spelled("un une le la les l' l’ son sa ses leur leurs"),
     reflexives={"se", "s'", "s’"},
-    of_and_with="de d' d’ du des avec".split(),
+    of_and_with=spelled("de d' d’ du des avec"),
     singular=lambda text: re.sub("(?<=e)nt$", "", text),
     participle=re.compile(
         r"\w{2,}ée?s?|\w*(?:ouvert|offert|peint|teint|écrit|scrit|struit|duit|fait|cuit|mis|pris|assis)(?:es?|s)?"

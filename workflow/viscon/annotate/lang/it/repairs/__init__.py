@@ -4,21 +4,27 @@ import re
 
 from viscon.annotate.trees.main_clause import repair_clause
 from viscon.annotate.trees.tree import Tree
-from viscon.annotate.trees.verb_forms import Grammar
+from viscon.annotate.trees.verb_forms import Grammar, spelled
 
 SCHEME = "ud"
 
 _GRAMMAR = Grammar(
     "it",
-    auxiliaries={'essere': "è é sono era erano e'", 'stare': 'sta stanno', 'avere': 'ha hanno', 'venire': 'viene vengono', 'potere': 'può possono'},
-    nonfinite_auxiliaries={'essere': 'essere essendo stato stata stati state'},
+    auxiliaries={
+        "essere": "è é sono era erano e'",
+        "stare": "sta stanno",
+        "avere": "ha hanno",
+        "venire": "viene vengono",
+        "potere": "può possono",
+    },
+    nonfinite_auxiliaries={"essere": "essere essendo stato stata stati state"},
     passive={"essere", "venire"},
     copulas={"essere"},
     doubtful={"era"},
-    openers='che mentre dove quando cui quale quali chi perché'.split(),
-    articles="un una uno un' il lo la l' i gli le".split(),
+    openers=spelled("che mentre dove quando cui quale quali chi perché"),
+    articles=spelled("un una uno un' il lo la l' i gli le"),
     reflexives={"si"},
-    of_and_with="di d' del della dello dei degli delle dell' con".split(),
+    of_and_with=spelled("di d' del della dello dei degli delle dell' con"),
     singular=lambda text: re.sub("ono$", "e", re.sub("(?<=a)no$", "", text)),
     participle=re.compile(
         r"\w{2,}(?:at|it|ut)[oaie]"

@@ -4,21 +4,29 @@ import re
 
 from viscon.annotate.trees.main_clause import repair_clause
 from viscon.annotate.trees.tree import Tree, Word
-from viscon.annotate.trees.verb_forms import NOUNS, PARTICIPLE, Grammar, is_finite
+from viscon.annotate.trees.verb_forms import NOUNS, PARTICIPLE, Grammar, is_finite, spelled
 
 SCHEME = "ud"
 
 _GRAMMAR = Grammar(
     "nl",
-    auxiliaries={'zijn': 'is zijn was waren', 'worden': 'wordt worden word werd werden', 'hebben': 'heeft hebben had', 'kunnen': 'kan kunnen'},
-    nonfinite_auxiliaries={'zijn': 'geweest'},
+    auxiliaries={
+        "zijn": "is zijn was waren",
+        "worden": "wordt worden word werd werden",
+        "hebben": "heeft hebben had",
+        "kunnen": "kan kunnen",
+    },
+    nonfinite_auxiliaries={"zijn": "geweest"},
     passive={"zijn", "worden"},
     copulas={"zijn"},
     doubtful={"zijn", "was", "kan"},
-    openers='die dat wat waar waarop waarin waarvan waarbij waarmee waaraan waaronder waarachter waarnaast waaruit waarover waarboven waarvoor terwijl omdat welke wiens wanneer zodat alsof hoe'.split(),
-    articles='een de het zijn haar hun'.split(),
+    openers=spelled(
+        "die dat wat waar waarop waarin waarvan waarbij waarmee waaraan waaronder waarachter waarnaast "
+        "waaruit waarover waarboven waarvoor terwijl omdat welke wiens wanneer zodat alsof hoe"
+    ),
+    articles=spelled("een de het zijn haar hun"),
     reflexives={"zich"},
-    of_and_with='van met'.split(),
+    of_and_with=spelled("van met"),
     singular=lambda text: text.removesuffix("en"),  # only a stem, so the lists hold both numbers
     participle=re.compile(r"\w{0,9}ge\w{2,}(?:[dt]|en)|(?:be|ver|om|ont|over|onder)\w{3,}(?:[dt]|en)"),
     gerund=re.compile(r"\w{3,}end"),

@@ -4,23 +4,31 @@ import re
 
 from viscon.annotate.trees.main_clause import repair_clause
 from viscon.annotate.trees.tree import Tree
-from viscon.annotate.trees.verb_forms import Grammar
+from viscon.annotate.trees.verb_forms import Grammar, spelled
 
 SCHEME = "ud"
 
 _GRAMMAR = Grammar(
     "pt",
-    auxiliaries={'ser': 'é são era eram foi foram', 'estar': 'está estão estava estavam esta estao', 'haver': 'há havia', 'ter': 'tem têm tinha', 'poder': 'pode podem'},
-    nonfinite_auxiliaries={'ser': 'ser sendo sido', 'estar': 'estar estando'},
+    auxiliaries={
+        "ser": "é são era eram foi foram",
+        "estar": "está estão estava estavam esta estao",
+        "haver": "há havia",
+        "ter": "tem têm tinha",
+        "poder": "pode podem",
+    },
+    nonfinite_auxiliaries={"ser": "ser sendo sido", "estar": "estar estando"},
     passive={"ser", "estar"},
     copulas={"ser", "estar"},
     doubtful={"esta", "são"},
-    openers='que enquanto onde quando cujo cuja cujos cujas qual quais quem porque conforme'.split(),
-    articles='um uma o os as seu sua seus suas algo'.split(),
+    openers=spelled("que enquanto onde quando cujo cuja cujos cujas qual quais quem porque conforme"),
+    articles=spelled("um uma o os as seu sua seus suas algo"),
     reflexives={"se"},
-    of_and_with='de da do das dos com'.split(),
+    of_and_with=spelled("de da do das dos com"),
     singular=lambda text: re.sub("(?<=[ae])m$", "", text),
-    participle=re.compile(r"\w{2,}[aií]d[oa]s?|\w*(?:cobert|abert|feit|post|vist|escrit|pres|suspens|aces|envolt|submers|frit)[oa]s?"),
+    participle=re.compile(
+        r"\w{2,}[aií]d[oa]s?|\w*(?:cobert|abert|feit|post|vist|escrit|pres|suspens|aces|envolt|submers|frit)[oa]s?"
+    ),
     gerund=re.compile(r"\w*[aeio]ndo(?:-\w+)?"),
 )
 
