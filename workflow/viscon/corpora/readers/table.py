@@ -30,6 +30,7 @@ from viscon.io.table_reader import read_table
 from viscon.io.text import filled_lines, read_text
 from viscon.runtime.errors import UserError
 
+_GOES_ON = re.compile(r" [\W\d]*+[^\W\d]")  # a space, and then some word
 _ORIGINS = {"": ORIGINAL, ORIGINAL: ORIGINAL, TRANSLATED: TRANSLATED, "translation": TRANSLATED}
 _LOST_CHARACTERS = re.compile(r"[^A-Za-z\x80-\U0010ffff]*")
 _UTF8_AS_WESTERN = re.compile("Ã[\x80-¿Ÿ„–œ]|â€|[ä-é][\x80-¿Œ-™]{2}")
@@ -127,9 +128,9 @@ class _RowReader:
         _refuse_garbled(captions)
 
     def _cut_short(self, cells: list[str], place: str) -> UserError | None:
-        """The refusal of a row in which a space follows the delimiter after a caption, and no other."""
+        """The refusal of a row in which a space follows the delimiter after an unfinished caption, and no other."""
         for at in self._columns.captions:
-            if at + 1 < len(cells) and cells[at + 1].startswith(" ") and cells[at + 1].strip() and cells[at].strip():
+            if at + 1 < len(cells) and _GOES_ON.match(cells[at + 1]) and cells[at].strip()[-1:] not in ".!?":
                 others = {*range(1, at + 1), *self._columns.used} - {at + 1}
                 spaced = (cell for row in (cells, self._table.header) for cell in _at(row, others))
                 if not any(cell.startswith(" ") for cell in chain(spaced, _at(self._table.header, [at + 1]))):
