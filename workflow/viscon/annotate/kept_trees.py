@@ -11,6 +11,7 @@ from viscon.annotate.interface import Token
 from viscon.annotate.tokens import TOKENS, read_trees
 from viscon.io.cache import KEY, kept_or_computed
 from viscon.io.files import file_digest, value_digest
+from viscon.runtime.progress import Progress
 
 # A tree is kept as one text, which is read many times faster than lists. No parsed caption has control characters.
 _WORD, _FIELD = "\x1e", "\x1f"
@@ -41,8 +42,10 @@ def kept_trees(
 
 def _texts(path: Path, folder: str, options: dict[str, Any]) -> pl.DataFrame:
     def repair(missing: list[str]) -> pl.DataFrame:
-        trees = read_trees([path], **options)
-        rows = [(key, _WORD.join(_FIELD.join(map(str, word)) for word in tree)) for key, tree in trees]
+        progress, rows = Progress(len(missing), "trees"), []
+        for key, tree in read_trees([path], **options):
+            rows.append((key, _WORD.join(_FIELD.join(map(str, word)) for word in tree)))
+            progress.advance()
         return pl.DataFrame(rows, schema={KEY: pl.String, "tree": pl.String}, orient="row")
 
     ids = TOKENS.scan(path).select("caption_id").collect()["caption_id"].to_list()

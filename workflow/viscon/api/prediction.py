@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import numpy.typing as npt
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from viscon.api.workers import run_step
 from viscon.classify import calibrated
@@ -57,6 +58,8 @@ class Fitted(NamedTuple):
         return self.pictures.group_by(tenth=tenth).agg(mean("predicted"), observed=mean("p"), **counts).sort("tenth")
 
 
+# These take seconds on one thread. On a busy machine, several threads wait for each other for minutes.
+@threadpool_limits.wrap(1)
 def components(plan: Plan, encoder: str) -> Components:
     shards = list(map(Path, plan.vision.features(encoder)))
     seen = FEATURE_IDS.read(shard.with_suffix(".parquet") for shard in shards)
@@ -71,6 +74,7 @@ def components(plan: Plan, encoder: str) -> Components:
     return Components(pictures, axes, calibrated.projected(features, axes))
 
 
+@threadpool_limits.wrap(1)
 def fit(plan: Plan, seen: Components, property: str, language: str) -> Fitted:
     shares = SHARES.read(Path(plan.paths.shares(property))).filter(language=language)
     pictures = seen.pictures.with_row_index("row").join(shares, on=PICTURE, maintain_order="left")

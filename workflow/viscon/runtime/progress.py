@@ -26,7 +26,9 @@ class Progress:
     def advance(self, count: int = 1) -> None:
         self._done += count
         now = time.monotonic()
-        if self._done and (now - self._logged >= self._interval or self._done >= self._total):
+        if self._done == count and 100 * count < self._total:  # the wait for the first item says nothing of the rate
+            self._started = self._logged = now
+        elif self._done and (now - self._logged >= self._interval or self._done >= self._total):
             self._logged = now
             rate = self._done / max(now - self._started, 1e-9)
             left = max(self._total - self._done, 0) / rate
