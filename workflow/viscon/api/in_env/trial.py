@@ -28,7 +28,8 @@ def summarise(
     hits, misses = rows.filter(pl.col("label").cast(float) != 0), rows.filter(pl.col("label").cast(float) == 0)
     words = hits["evidence"].explode().drop_nulls().str.to_lowercase()
     near = by_pattern(misses, pattern, parsed, examples) if pattern and parsed else []
-    near += by_words(hits, misses, examples, other_spellings=not parsed)
+    if len(near) < examples:
+        near += by_words(hits, misses, examples, other_spellings=not parsed)
     summary = {
         "captions": len(rows),
         "eligible": len(hits) + len(misses),
