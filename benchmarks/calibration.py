@@ -1,6 +1,6 @@
 """Scores the probabilities of `viscon predict` on a fifth of a study's pictures, which the whole fit never sees.
 
-    python benchmarks/calibration.py FOLDER    # a study that has been run, after `pip install .`
+python benchmarks/calibration.py FOLDER    # a study that has been run, after `pip install .`
 """
 
 import sys
@@ -28,7 +28,7 @@ with chdir(study.folder):
 pictures = pictures.with_columns(test=fold_of(pictures, 1, groups) == 0, fold=fold_of(pictures, 0, groups))
 axes = calibrated.principal_axes(pictures.filter(~pl.col("test"))["features"].to_numpy())
 
-print("| Property | Pictures | All | Lowest tenth | Highest tenth | Mean gap of the tenths | Gap by chance | R² |")
+print("| Property | Pictures | All | Lowest tenth | Highest tenth | Gap | Gap by chance | R² of P |")
 print("|---|--:|--:|--:|--:|--:|--:|--:|")
 for name, share in shares.items():
     labelled = pictures.join(share, on=PICTURE, maintain_order="left")

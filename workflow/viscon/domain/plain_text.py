@@ -24,8 +24,11 @@ _ASPECT_MARKER = re.compile("(?<![显土名原巨编卓])著(?![名作称者])")
 def plain_text(text: str, language: str) -> str:
     """Without HTML entities, a captioner's start and end markers and spaced apostrophes; Chinese is simplified."""
     language = language.replace("_", "-").partition("-")[0]
-    plain = _MARKER.sub(" ", _ENTITY.sub(_character, text))
-    if language in _SPACED:
+    # Few captions have any of these, and the searches would take longer than most rules do.
+    plain = _ENTITY.sub(_character, text) if "&" in text else text
+    if "<" in plain or "[" in plain or "seq" in plain.casefold():
+        plain = _MARKER.sub(" ", plain)
+    if language in _SPACED and ("'" in plain or "’" in plain):
         plain = re.sub(_SPACED[language], lambda found: "".join(found.groups("")), plain, flags=re.IGNORECASE)
     return plain_characters(text if plain == text else " ".join(plain.split()), language)
 
