@@ -11,6 +11,7 @@ from PIL import Image
 from safetensors.torch import load_file, save_file
 
 from checkpoints import write_clip, write_imagenet, write_moco
+from viscon.gpu_check import VECTORS_WITHIN
 from viscon.io.features import read_features
 from viscon.io.files import file_digest
 from viscon.io.schemas import PICTURES
@@ -147,6 +148,27 @@ def test_an_incomplete_or_foreign_folder_is_refused(tmp_path, vit):
         pretrained.load([tmp_path / "config.json"], CPU)
 
 
+def test_a_model_that_hides_random_patches_is_refused(tmp_path):
+    from transformers import ViTImageProcessor, ViTMAEConfig, ViTMAEModel
+
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
+    torch.manual_seed(0)
+    ViTMAEModel(ViTMAEConfig(**sizes, image_size=64)).save_pretrained(tmp_path)
+    ViTImageProcessor(size={"height": 64, "width": 64}).save_pretrained(tmp_path)
+    with pytest.raises(UserError, match="gives one picture different vectors"):
+        pretrained.load([tmp_path / "config.json"], CPU)
+
+
+def test_a_model_without_a_fixed_size_is_refused_with_that_reason(tmp_path):
+    from transformers import Siglip2ImageProcessor, Siglip2VisionConfig, Siglip2VisionModel
+
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
+    Siglip2VisionModel(Siglip2VisionConfig(**sizes)).save_pretrained(tmp_path)
+    Siglip2ImageProcessor().save_pretrained(tmp_path)
+    with pytest.raises(UserError, match="has no fixed picture size"):
+        pretrained.load([tmp_path / "config.json"], CPU)
+
+
 @pytest.mark.parametrize(
     ("tensors", "fault"),
     [
@@ -201,14 +223,20 @@ def test_half_precision_batches_keep_their_order_and_survive_overflow(files, mon
     assert embed._embed_in_batches(encoder, files, CPU, threads=2).numpy() == pytest.approx(expected, rel=2e-3)
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-def test_a_gpu_gives_the_cpus_vectors(tmp_path, files):
-    write_imagenet(tmp_path / "w.pth")
-    on_cpu, on_gpu = (
-        embed.embed_files(resnet.load([tmp_path / "w.pth"], device), files, device, threads=2)
-        for device in (CPU, torch.device("cuda"))
-    )
-    assert np.linalg.norm(on_gpu - on_cpu) < 0.01 * np.linalg.norm(on_cpu)
+@pytest.mark.parametrize(
+    "device",
+    [
+        pytest.param("cpu", marks=pytest.mark.slow),
+        pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")),
+    ],
+)
+def test_half_precision_keeps_the_differences_between_pictures(files, monkeypatch, device):
+    """The control `none` is the hard case: its vectors are long, and nearly the same for all pictures."""
+    expected = embed.embed_files(resnet.load([], CPU, seed=0), files, CPU, threads=1)
+    monkeypatch.setattr(fusion, "_has_onednn", lambda device: False)
+    target = torch.device(device)
+    found = embed._embed_in_batches(resnet.load([], target, seed=0), files, target, threads=1).numpy()
+    assert 0 < np.linalg.norm(found - expected) < VECTORS_WITHIN * np.linalg.norm(expected - expected.mean(axis=0))
 
 
 @pytest.mark.parametrize("bias", [True, False])

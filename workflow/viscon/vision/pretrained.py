@@ -17,8 +17,10 @@ def load(weights: list[Path], device: torch.device) -> Encoder:
     try:
         config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         encoder = _timm(folder, device) if "architecture" in config else _transformers(folder, device)
-        blank = torch.zeros((1, encoder.height, encoder.width, 3), dtype=torch.uint8, device=device)
-        if not torch.allclose(encoder.vectors(blank), encoder.vectors(blank), atol=1e-3, equal_nan=True):
+        # Not a blank picture, in which it makes no difference which patches a model hides at random.
+        shape, seeded = (1, encoder.height, encoder.width, 3), torch.Generator().manual_seed(0)
+        noise = torch.randint(256, shape, generator=seeded, dtype=torch.uint8).to(device)
+        if not torch.allclose(encoder.vectors(noise), encoder.vectors(noise), atol=1e-3, equal_nan=True):
             raise ValueError("it gives one picture different vectors")
     except (UserError, MemoryError, torch.OutOfMemoryError):
         raise
@@ -90,7 +92,13 @@ def _preprocessing(folder: Path) -> tuple[list[float], list[float], int, int]:
     from transformers import AutoImageProcessor
 
     processor = AutoImageProcessor.from_pretrained(folder, local_files_only=True, trust_remote_code=False)
-    size = dict(processor.crop_size if getattr(processor, "do_center_crop", False) else processor.size)
+    fixed = processor.crop_size if getattr(processor, "do_center_crop", False) else getattr(processor, "size", None)
+    if not fixed:
+        raise UserError(
+            f"The model in {folder} has no fixed picture size, like SigLIP2's NaFlex models, and so needs more than "
+            "pixels. Choose a variant with a fixed size."
+        )
+    size = dict(fixed)
     height, width = (size.get(side) or size["shortest_edge"] for side in ("height", "width"))
     mean, std = (processor.image_mean, processor.image_std) if processor.do_normalize else ([0] * 3, [1] * 3)
     white = 255 * processor.rescale_factor if processor.do_rescale else 255
