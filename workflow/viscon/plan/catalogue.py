@@ -17,7 +17,7 @@ from viscon.plan.config.data import Mirror
 from viscon.runtime.errors import UserError, unknown_name
 from viscon.runtime.locations import RESOURCES, home
 
-_CHECKSUMS = ("sha256", "sha1", "git_blob", "sha256_prefix", "md5_prefix")
+_CHECKSUMS = ("sha256", "sha1", "md5", "git_blob", "sha256_prefix", "md5_prefix")
 
 
 @cache
