@@ -38,10 +38,17 @@ _viscon_once() {
         if command -v flock >/dev/null; then flock 9 || true; fi # not every cluster file system has locks
         _viscon_stamped "$prefix" "$stamp" && exit
         echo "Setting up $prefix. This happens once." >&2
-        trap '[ $? = 0 ] || echo "viscon error: could not set up $prefix. Check the network and the disk, and try again." >&2' EXIT
+        trap '_viscon_failed $? "$prefix"' EXIT
         "$@" >/dev/null
         echo "$stamp" >"$prefix/.viscon-stamp"
     ) 9>"$prefix.lock"
+}
+
+_viscon_explained=78 # the status of a step that has named its own cause
+
+_viscon_failed() {
+    case $1 in 0 | "$_viscon_explained") return ;; esac
+    echo "viscon error: could not set up $2. Check the network and the disk, and try again." >&2
 }
 
 _viscon_stamped() { [ "$(cat "$1/.viscon-stamp" 2>/dev/null)" = "$2" ]; }
@@ -77,21 +84,40 @@ _viscon_create_prefix() {
     python3) _viscon_create_with_python "$prefix" "$@" ;;
     *)
         echo "viscon error: found none of micromamba, mamba, conda, pixi and python3. Install one of them." >&2
-        return 1
+        return "$_viscon_explained"
         ;;
     esac
 }
 
+_viscon_python_from() { "$1" -c "import sys; sys.exit(sys.version_info < (3, $2))" 2>/dev/null; }
+
+# Where python3 is old, as on RHEL 8, a newer one is often installed under its full name.
+_viscon_python() {
+    local python
+    for python in python3 python3.{14..8}; do
+        if _viscon_python_from "$python" 8; then echo "$python" && return; fi
+    done
+    echo "viscon error: the set-up needs Python 3.8 or later, but python3 is $(python3 --version 2>&1)." \
+        "Load a newer one (on a cluster, see \`module avail python\`), or install micromamba." >&2
+    return "$_viscon_explained"
+}
+
 _viscon_create_with_python() {
-    local installer=$viscon_home/installer rattler=py-rattler==0.30.0
+    local installer=$viscon_home/installer rattler=py-rattler==0.30.0 python
+    python=$(_viscon_python)
+    _viscon_python_from "$python" 10 || rattler=py-rattler==0.25.0 # the last for 3.8 and 3.9
     rm -rf "$installer"
-    if python3 -m venv "$installer/venv" >/dev/null 2>&1; then
+    if "$python" -m venv "$installer/venv" >/dev/null 2>&1; then
+        # An older pip, such as Ubuntu 20.04's, does not know the tags of today's wheels.
+        "$installer/venv/bin/python" -m pip install --quiet "pip>=20.3"
         "$installer/venv/bin/python" -m pip install --quiet --target "$installer" "$rattler"
-    elif ! python3 -m pip install --quiet --target "$installer" "$rattler"; then
-        echo "viscon error: python3 needs its venv or pip module (on Debian and Ubuntu: python3-venv)." >&2
-        return 1
+    elif "$python" -m pip --version >/dev/null 2>&1; then
+        "$python" -m pip install --quiet --target "$installer" "$rattler"
+    else
+        echo "viscon error: $python needs its venv or pip module (on Debian and Ubuntu: python3-venv)." >&2
+        return "$_viscon_explained"
     fi
-    PYTHONPATH=$installer python3 - "$@" <<'PYTHON'
+    PYTHONPATH=$installer "$python" - "$@" <<'PYTHON'
 import asyncio, os, sys
 from rattler import VirtualPackage, install, solve
 
