@@ -15,6 +15,7 @@ from parse.parsing import assert_is_tree, parse, write_captions
 from parse.tiny_stanza import SENTENCES, TEXTS, train
 from viscon.annotate.parsers import stanza_models, with_stanza
 from viscon.annotate.tokens import read_trees
+from viscon.plan import preflight
 from viscon.runtime.errors import UserError
 from viscon.runtime.locations import home
 from workflows import run_workflow
@@ -90,6 +91,75 @@ def test_no_other_model_stands_in(models, offline, package, language):
         with_stanza.load(models, package, language, "cpu")
 
 
+@pytest.fixture
+def mirror(models, tmp_path, monkeypatch):
+    """The tiny models on a local server, listed under several languages in the shapes that Stanza's own list has."""
+    from stanza import __resources_version__
+
+    served = shutil.copytree(models, tmp_path / "served")
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=served))
+    url = f"http://127.0.0.1:{server.server_port}"
+    english = json.loads((served / "resources.json").read_text())["en"]
+    default = english["packages"]["default"]
+    unlemmatised = {key: value for key, value in english.items() if key != "lemma"}
+    index = {
+        "en": english | {"packages": {"default": default, "default_accurate": default | {"pos": "ewt_electra-large"}}},
+        "vi": unlemmatised | {"packages": {"default": default | {"lemma": "identity"}}},
+        "mt": unlemmatised | {"packages": {"default": dict.fromkeys(["tokenize", "pos", "depparse"], "tiny")}},
+        "bn": {"pretrain": {}, "lang_name": "Bengali"},
+        "nb": english,
+        "no": {"alias": "nb"},
+        "url": url + "/en/{filename}",
+    }
+    (served / f"resources_{__resources_version__}.json").write_text(json.dumps(index))
+    monkeypatch.setenv("STANZA_RESOURCES_URL", url)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.mark.parametrize(("language", "lemma"), [("vi", "is"), ("mt", "is"), ("no", "be")])
+def test_a_language_without_a_lemma_model_or_with_an_alias_is_fetched_and_parsed(mirror, tmp_path, language, lemma):
+    stanza_models.fetch_model(tmp_path / "link", str(tmp_path / "stored"), language, "default")
+    (words,) = parse(TEXTS[2:3], with_stanza.load(tmp_path / "stored", "default", language, "cpu"), parser="stanza")
+    assert (words[2].text, words[2].lemma, words[2].deprel) == ("is", lemma, "aux:pass")
+
+    before = with_stanza.model_identity(tmp_path / "stored", "default", language)
+    next(tmp_path.glob("stored/*/depparse/tiny.pt")).write_text("retrained")
+    assert with_stanza.model_identity(tmp_path / "stored", "default", language) != before
+
+
+@pytest.mark.parametrize(
+    ("language", "package", "message"),
+    [
+        ("bn", "default", "Stanza has no parser for 'bn'"),
+        ("sw", "default", "Stanza has no parser for 'sw'"),
+        ("en", "default_accurate", r"needs a transformer model \(for ewt_electra-large\).* one of: default\.$"),
+        ("en", "defualt", r"does not exist.* one of: default\.$"),
+    ],
+)
+def test_what_cannot_parse_is_refused_and_not_kept(mirror, tmp_path, language, package, message):
+    with pytest.raises(UserError, match=message):
+        stanza_models.fetch_model(tmp_path / "link", str(tmp_path / "stored"), language, package)
+    assert not (tmp_path / "stored").exists()
+
+
+@pytest.mark.parametrize(
+    ("variables", "hosts"),
+    [
+        ({}, ["https://raw.githubusercontent.com", "https://huggingface.co"]),
+        ({"RESOURCES": "http://list.example/x"}, ["http://list.example"]),
+        ({"RESOURCES": "stanford", "MODEL": "http://models.example/{lang}/{filename}"}, ["http://models.example"]),
+    ],
+)
+def test_the_hosts_that_stanza_will_ask_are_the_ones_checked_before_a_run(monkeypatch, variables, hosts):
+    for name, value in variables.items():
+        monkeypatch.setenv(f"STANZA_{name}_URL", value)
+    assert preflight._model_hosts("stanza") == hosts
+
+
 def test_a_gpu_job_uses_the_gpu_or_fails(models, model):
     import torch
 
@@ -102,14 +172,7 @@ def test_a_gpu_job_uses_the_gpu_or_fails(models, model):
 
 
 @pytest.mark.slow
-def test_the_workflow_fetches_the_models_and_then_parses_without_the_server(models, tmp_path):
-    from stanza import __resources_version__
-
-    served = shutil.copytree(models, tmp_path / "served")
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=served))
-    url = f"http://127.0.0.1:{server.server_port}"
-    index = json.loads((served / "resources.json").read_text()) | {"url": url + "/{lang}/{filename}"}
-    (served / f"resources_{__resources_version__}.json").write_text(json.dumps(index))
+def test_the_workflow_fetches_the_models_and_then_parses_without_the_server(mirror, tmp_path):
     (tmp_path / "mine.tsv").write_text("image_id\tcaption\n" + "".join(f"1\t{text}\n" for text in TEXTS[:4]))
     config = {
         "corpora": [{"name": "mine", "format": "table", "path": "mine.tsv", "language": "en"}],
@@ -122,13 +185,10 @@ def test_the_workflow_fetches_the_models_and_then_parses_without_the_server(mode
     for kept in home().glob("*"):
         if kept.name != "models":
             (tmp_path / "home" / kept.name).symlink_to(kept)
-    env = {"VISCON_HOME": str(tmp_path / "home"), "STANZA_RESOURCES_URL": url, "no_proxy": "127.0.0.1"}
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    try:
-        run_workflow(tmp_path, "results/captions.parquet", "--until", "fetch_stanza_model", config=config, env=env)
-    finally:
-        server.shutdown()
-        server.server_close()
+    env = {"VISCON_HOME": str(tmp_path / "home")}
+    run_workflow(tmp_path, "results/captions.parquet", "--until", "fetch_stanza_model", config=config, env=env)
+    mirror.shutdown()
+    mirror.server_close()
     run_workflow(tmp_path, "results/captions.parquet", config=config, env=env)
     labels = dict(pl.read_parquet(tmp_path / "results/captions.parquet").select("caption", "tran").iter_rows())
     assert [labels[text] for text in TEXTS[:4]] == [False, True, False, None]

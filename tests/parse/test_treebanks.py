@@ -6,6 +6,7 @@ import pytest
 
 from annotators import builtin
 from viscon.annotate.conllu import read_conllu
+from viscon.annotate.trees.queries import dependents, only_root
 
 TREEBANKS = {"en": "en_ewt", "de": "de_gsd", "zh": "zh_gsdsimp"}
 # The treebanks also mark get-passives, passives without a finite verb and the Chinese 为, which our definition omits.
@@ -40,3 +41,17 @@ def test_japanese_negation_finds_the_marked_endings(real_data):
     print("ja (marked, found):", dict(counts))
     assert counts[True, True] >= 0.9 * (counts[True, True] + counts[True, False]) > 0
     assert counts[False, False] >= 0.9 * (counts[False, False] + counts[False, True])
+
+
+def test_how_often_the_chinese_treebanks_root_changes_tran(real_data):
+    """Its root is the last of verbs in series, and that of spaCy's repaired trees the first."""
+    counts = Counter()
+    for text, tokens in read_conllu(real_data / "gold" / "ud" / "zh_gsdsimp-ud-dev.conllu.gz"):
+        label = builtin("tran", "zh")(text, tokens).value
+        if label is None:
+            continue
+        root = only_root(tokens)
+        earlier = [word for word in dependents(tokens, root, "advcl") if word.upos == "VERB" and word.id < root.id]
+        counts["eligible"] += 1
+        counts["other label"] += bool(earlier) and bool(dependents(tokens, earlier[0], "obj")) != label
+    assert counts == {"eligible": 372, "other label": 68}  # as docs/languages.md says

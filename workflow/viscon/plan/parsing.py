@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from viscon.annotate.languages import builtin_languages
+from viscon.annotate.parsers.stanza_index import model_pattern
 from viscon.domain import recipes
 from viscon.io.files import value_digest
 from viscon.plan import paths
@@ -131,10 +132,10 @@ class ParsingPlan:
             files = [place]
         else:
             place, model = str(folder), "default"
-            files = self._model_files(language, folder, "resources.json", f"{language}*/*/*.pt")
+            files = self._model_files(language, folder, "resources.json", model_pattern(folder, language))
         settings = {"language": language, "model": model, "folder": place}
         if self.uses_gpu:
-            return ParseStep("cuda", settings | {"device": "cuda"}, {"after_model": files})
+            return ParseStep(self._study.torch_env, settings | {"device": "cuda"}, {"after_model": files})
         return ParseStep("stanza", settings, {"after_model": files})
 
     def _model_files(self, language: str, folder: Path, marker: str, pattern: str) -> list[str]:

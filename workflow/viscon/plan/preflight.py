@@ -8,7 +8,9 @@ import urllib.request
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from urllib.parse import urlsplit
 
+from viscon.annotate.parsers.stanza_index import INDEX_URL
 from viscon.plan.catalogue import Download
 from viscon.plan.corpora import CorporaPlan
 from viscon.plan.models import pending_models
@@ -18,10 +20,10 @@ from viscon.runtime.locations import home
 _TIMEOUT = 15
 _REFUSED = (401, 403, 404, 410, 451)
 _HUB = "https://huggingface.co"
-# By folder: what it holds, the variable that names a mirror, and the setting for a local copy.
+# By folder: what it holds, and the setting for a local copy.
 _MODELS = {
-    "vision": ("The encoders' weights", "HF_ENDPOINT", "the encoder's `path`"),
-    "stanza": ("Stanza's models", "STANZA_RESOURCES_URL", "`languages.CODE.stanza`"),
+    "vision": ("The encoders' weights", "the encoder's `path`"),
+    "stanza": ("Stanza's models", "`languages.CODE.stanza`"),
 }
 
 
@@ -58,15 +60,24 @@ def _model_folders(needed: set[str]) -> list[Path]:
 
 
 def _model_problem(folder: Path) -> str | None:
-    what, variable, setting = _MODELS[folder.name]
-    host = os.environ.get(variable) or _HUB
-    fault = _fault(host, "HEAD") and _fault(host, "GET")
-    if not fault or fault.startswith("HTTP"):  # any answer will do: the job knows which files it wants
-        return None
-    return (
-        f"{what} cannot be fetched from {host} ({fault}). Run the target `fetch` on a machine with a network and "
-        f"copy its {folder} here, or name a local copy with {setting}."
-    )
+    what, setting = _MODELS[folder.name]
+    for host in _model_hosts(folder.name):
+        fault = _fault(host, "HEAD") and _fault(host, "GET")
+        if fault and not fault.startswith("HTTP"):  # any answer will do: the job knows which files it wants
+            return (
+                f"{what} cannot be fetched from {host} ({fault}). Run the target `fetch` on a machine with a network "
+                f"and copy its {folder} here, or name a local copy with {setting}."
+            )
+    return None
+
+
+def _model_hosts(kind: str) -> list[str]:
+    if kind != "stanza":
+        return [os.environ.get("HF_ENDPOINT") or _HUB]
+    # Stanza reads a list of models first. A mirror's list says itself where its models are.
+    index, models = os.environ.get("STANZA_RESOURCES_URL"), os.environ.get("STANZA_MODEL_URL", "default")
+    addresses = [index or INDEX_URL, _HUB if models == "default" and not index else models]
+    return [f"{parts.scheme}://{parts.netloc}" for parts in map(urlsplit, addresses) if parts.netloc]
 
 
 def _fault(url: str, method: str) -> str | None:

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from viscon.annotate.parsers.shards import Model, RawWord, folder_checksums, write_shard
+from viscon.annotate.parsers.stanza_index import NO_LEMMAS, PROCESSORS, language_entry, model_pattern, package_models
 from viscon.runtime.errors import UserError
-
-PROCESSORS = "tokenize,pos,lemma,depparse"  # Stanza adds mwt for the languages that have it
 
 
 def parse_shard(
@@ -38,7 +37,7 @@ def parse_shard(
 
 
 def model_identity(folder: Path, package: str, language: str) -> object:
-    return [package, folder_checksums(folder, f"{language}*/*/*.pt")]
+    return [package, folder_checksums(folder, model_pattern(folder, language))]
 
 
 def load(folder: Path, package: str, language: str, device: str) -> Model:
@@ -48,23 +47,29 @@ def load(folder: Path, package: str, language: str, device: str) -> Model:
 
     chosen = torch_device(device)
     try:
+        has_lemmas = package_models(language_entry(folder, language)[1], package)["lemma"] != NO_LEMMAS
         pipeline = stanza.Pipeline(
             language,
             dir=str(folder),
-            package=package,
-            processors=PROCESSORS,
+            package=None,
+            processors=dict.fromkeys(PROCESSORS, package) | ({} if has_lemmas else {"lemma": NO_LEMMAS}),
             tokenize_no_ssplit=True,
             download_method=None,
             device=chosen,
         )
-        absent = [name for name in PROCESSORS.split(",") if name not in pipeline.processors]
+        absent = [name for name in PROCESSORS if name not in pipeline.processors]
         if absent:
             raise ValueError(f"it has no {', '.join(absent)}")
     except (FileNotFoundError, ValueError, stanza.pipeline.core.PipelineRequirementsException) as error:
         raise UserError(
             f"{folder} lacks Stanza's package '{package}' for '{language}' ({str(error).strip()}). "
-            "The rule fetch_stanza_model downloads it: move that folder away and run `./run fetch` with this "
+            "The rule fetch_stanza_model downloads it: move that folder away and run `viscon run fetch` with this "
             f"config on a machine with internet access, or correct languages.{language}.stanza in the config."
+        ) from error
+    except (ImportError, OSError) as error:
+        raise UserError(
+            f"Stanza's package '{package}' in {folder} cannot be loaded ({error}). If it rests on a transformer "
+            f"model, which viscon neither fetches nor runs, set languages.{language}.stanza to one that does not."
         ) from error
 
     def parse(texts: Sequence[str]) -> Iterator[list[RawWord]]:
