@@ -3,7 +3,7 @@ default-resources:
   slurm_account: "''" # empty: your default account
   slurm_partition: "''" # for jobs without a GPU; empty: the cluster's default
   gpu_partition: "'gpu'" # empty: ask for no GPUs, and compute on the CPU
-  gpu_type: "''" # such as "'a100'"; empty: any
+  gpu_type: "''" # such as "'a100'", as `sinfo -o %G` names it; empty: any
 
 executor: slurm
 jobs: 50

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# One-node SLURM with two fake GPUs, for tests. Needs root and Debian's
+# SLURM for tests, with a node `plain` and a node `cards` that has two fake GPUs. Needs root and Debian's
 # slurm-wlm, munge and iproute2.
-# It all runs in its own network namespace, so no port is open to the outside.
+# It all runs in its own network namespace, so no port is open to the outside. Each node has its own slurmd.
 #   mini-slurm.sh start | run COMMAND... | stop
 set -euo pipefail
 dir=${MINI_SLURM_DIR:-/tmp/mini-slurm}
@@ -25,23 +25,23 @@ gone() { ! grep -qs '^State:.[^Z]' "/proc/$1/status"; }
 
 start() {
     [ ! -e "$dir" ] || { echo "$dir exists: stop first" >&2; exit 1; }
-    mkdir -m 755 -p "$dir" "$dir"/{state,spool,bin}
+    mkdir -m 755 -p "$dir" "$dir"/{state,spool,bin} "$dir"/spool/{plain,cards}
     touch "$dir/.mini-slurm"
     ip netns add "$ns"
     ip -n "$ns" link set lo up
     ip -n "$ns" addr add 127.0.0.2/8 dev lo  # getaddrinfo wants more than 127.0.0.1
     mknod "$dir/gpu0" c 1 3; mknod "$dir/gpu1" c 1 5
     (umask 077; head -c 1024 /dev/urandom >"$dir/munge.key")
-    echo "Name=gpu Type=fake File=$dir/gpu[0-1]" >"$dir/gres.conf"
+    echo "NodeName=cards Name=gpu Type=fake-80gb File=$dir/gpu[0-1]" >"$dir/gres.conf"
     cat >"$SLURM_CONF" <<CONF
 ClusterName=mini
 SlurmctldHost=$host(127.0.0.1)
 SlurmUser=root
 AuthInfo=socket=$dir/munge.sock
 StateSaveLocation=$dir/state
-SlurmdSpoolDir=$dir/spool
+SlurmdSpoolDir=$dir/spool/%n
 SlurmctldPidFile=$dir/slurmctld.pid
-SlurmdPidFile=$dir/slurmd.pid
+SlurmdPidFile=$dir/%n.pid
 SlurmdParameters=config_overrides
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
@@ -57,9 +57,10 @@ KillWait=5
 MinJobAge=3600
 ReturnToService=2
 GresTypes=gpu
-NodeName=$host NodeAddr=127.0.0.1 CPUs=8 RealMemory=64000 Gres=gpu:fake:2
-PartitionName=cpu Nodes=ALL Default=YES State=UP
-PartitionName=gpu Nodes=ALL State=UP
+NodeName=plain NodeHostname=$host NodeAddr=127.0.0.1 Port=6821 CPUs=8 RealMemory=64000
+NodeName=cards NodeHostname=$host NodeAddr=127.0.0.1 Port=6822 CPUs=8 RealMemory=64000 Gres=gpu:fake-80gb:2
+PartitionName=cpu Nodes=plain Default=YES State=UP
+PartitionName=gpu Nodes=cards State=UP
 CONF
     # Snakemake's jobstep plugin drops SLURM_CONF before it calls srun: put it back.
     printf '#!/bin/sh\nSLURM_CONF=%q exec %q "$@"\n' "$SLURM_CONF" "$(command -v srun)" >"$dir/bin/srun"
@@ -68,18 +69,18 @@ CONF
         --pid-file="$dir/munged.pid" --seed-file="$dir/munge.seed"
     await test -S "$dir/munge.sock"
     daemon slurmctld slurmctld -D
-    daemon slurmd slurmd -D
+    for node in plain cards; do daemon "$node" slurmd -D -N "$node"; done
     await idle
     inside sinfo -o '%P %T %G'
 }
 
 stop() {
     [ -e "$dir/.mini-slurm" ] || return 0
-    if [ -e "$dir/slurmd.started" ]; then
+    if [ -e "$dir/cards.started" ]; then
         inside timeout 5 squeue -h -o %i | inside xargs -r scancel || true
         await drained || true
     fi
-    for name in slurmd slurmctld munged; do
+    for name in plain cards slurmctld munged; do
         pid=$(cat "$dir/$name.started" 2>/dev/null) || continue
         if ip netns pids "$ns" | grep -x "$pid" >/dev/null; then kill "$pid"; await gone "$pid"; fi
     done

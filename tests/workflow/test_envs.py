@@ -14,6 +14,7 @@ from viscon.runtime.locations import PACKAGE
 from workflows import ROOT, run_workflow
 
 ENVS = sorted(path.stem for path in ROOT.glob("envs/*.yaml"))
+BUILT = [env for env in ENVS if env != "cuda12"]
 ENCODERS = ["vision/resnet.py", "vision/clip.py", "vision/pretrained.py"]
 # Modules that a rule names through a registry, not in its own text.
 LOADED_BY_NAME = {
@@ -49,14 +50,20 @@ def code_of(env):
 def test_every_package_is_pinned_and_tested_at_that_pin(env):
     wanted = pins(ROOT / f"envs/{env}.yaml")
     assert all(re.fullmatch(r"[\w.-]+==?\d[\w.]*", pin) for pin in wanted), wanted
-    if env == "cuda":  # its torch comes from pip, and the rest must not drift
+    if env.startswith("cuda"):  # its torch comes from pip, and the rest must not drift
         wanted = {pin for pin in wanted if "==" not in pin}
     if env == "r":  # R's packages are tested in this env itself
         wanted = {pin for pin in wanted if not pin.startswith("r-")}
     assert wanted <= pins(ROOT / "tests/env.yaml")
 
 
-@pytest.mark.parametrize("env", [pytest.param(e, marks=pytest.mark.slow) if e in ("cuda", "r") else e for e in ENVS])
+def test_the_env_for_older_cards_differs_only_in_its_torch():
+    """It is not built here: a second CUDA env would take several GB more."""
+    differing = pins(ROOT / "envs/cuda.yaml") ^ pins(ROOT / "envs/cuda12.yaml")
+    assert sorted(pin.partition("=")[0] for pin in differing) == ["torch", "torch", "torchvision", "torchvision"]
+
+
+@pytest.mark.parametrize("env", [pytest.param(e, marks=pytest.mark.slow) if e in ("cuda", "r") else e for e in BUILT])
 def test_an_env_builds_and_imports_what_its_rules_use(env, tmp_path):
     printed = run_workflow(tmp_path, f"results/shared/envs/{env}", config=STUDY_WITH.get(env, {"device": "cpu"}))
     python = tmp_path / re.search(r"Activating conda environment: (\S+)", printed)[1] / "bin/python"

@@ -1,4 +1,4 @@
-"""The SLURM profile on a real one-node cluster. Its GPUs are dummies, so the study's device is the CPU."""
+"""The SLURM profile on a real cluster of two nodes. Its GPUs are dummies, so the study's device is the CPU."""
 
 import os
 import re
@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from fake_gpu import with_cards
 from small_study import copy_workflow, write_small_study
 from workflows import ROOT, command, run_workflow
 
@@ -54,7 +55,7 @@ def root(tmp_path_factory):
     root = copy_workflow(tmp_path_factory.mktemp("workflow"))
     profile = root / "profiles/slurm/config.yaml"
     settings = yaml.safe_load(profile.read_text())
-    settings["default-resources"] |= {"slurm_partition": "'cpu'", "gpu_type": "'fake'"}
+    settings["default-resources"] |= {"slurm_partition": "'cpu'", "gpu_type": "'fake-80gb'"}
     profile.write_text(yaml.safe_dump(settings))
     return root
 
@@ -104,8 +105,11 @@ def test_a_cluster_run_gives_the_local_table_and_asks_one_gpu_for_gpu_jobs_only(
     assert with_gpu[1]["Comment"].endswith(large)
     assert sum("fit_cell" in job["Comment"] for job in jobs) == 2
     for job in jobs:
-        expected = ("gpu", "gres:gpu:fake:1", "1") if job in with_gpu else ("cpu", None, "1")
-        assert (job["Partition"], job.get("TresPerJob"), job["NumTasks"]) == expected
+        expected = ("gpu", "cards", "gres:gpu:fake-80gb:1") if job in with_gpu else ("cpu", "plain", None)
+        assert (job["Partition"], job["NodeList"], job.get("TresPerJob"), job["NumTasks"]) == (*expected, "1")
+
+    again = finish(start(on_cluster, root, folder, "results/table4.csv", config), folder)
+    assert "Nothing to be done" in again and len(submissions(on_cluster, folder)) == len(jobs)
 
 
 def test_a_job_killed_for_memory_succeeds_with_more(on_cluster, root, tmp_path):
@@ -127,6 +131,23 @@ def test_a_cancelled_job_ends_the_run_with_a_message(on_cluster, root, tmp_path)
     subprocess.run([*on_cluster, "scancel", job], check=True)
     assert f"SLURM job {job} was cancelled" in finish(run, tmp_path, fails=True)
     assert submissions(on_cluster, tmp_path)[-1]["JobId"] == job
+
+
+def test_auto_is_the_login_nodes_choice_on_a_node_with_a_card(on_cluster, tmp_path):
+    """Under a site's own settings, which have no `gpu_partition`. Each job plans the study again."""
+    (tmp_path / "Snakefile").write_text(
+        f'include: "{ROOT}/workflow/Snakefile"\n'
+        "rule probe:\n"
+        "    output: 'seen'\n"
+        "    params: plan.study.device\n"
+        "    shell: '(echo {params}; nvidia-smi) >{output}'\n"
+    )
+    path = with_cards(tmp_path, ("NVIDIA H100", 9.0), only_if='[ -n "$SLURM_JOB_ID" ]')
+    line = command(tmp_path, "seen", "--snakefile", "Snakefile", "--executor", "slurm", "--jobs", "1", *QUICK_POLLS)
+    line += ["--slurm-status-command", "squeue"]
+    subprocess.run([*on_cluster, *line], cwd=tmp_path, env=os.environ | {"PATH": path}, check=True, timeout=600)
+    device, card = (tmp_path / "seen").read_text().splitlines()
+    assert device == "cpu" and "H100" in card
 
 
 def test_gpu_jobs_get_the_cuda_env_on_a_login_node_and_only_there(tmp_path):

@@ -19,6 +19,25 @@ def torch_device(name: str) -> torch.device:
                 f"(CUDA_VISIBLE_DEVICES is {visible})"
             )
         raise UserError(
-            f"This job needs a GPU, but {cause}. Check `nvidia-smi` on the node, or run with `--config device=cpu`."
+            f"This job needs a GPU, but {cause}. Check `nvidia-smi` on the node: a driver of series 525 to 579 needs "
+            "`--config cuda_version=12`. Or run with `--config device=cpu`."
         )
+    if name == "cuda":
+        _refuse_card_without_kernels()
     return torch.device(name)
+
+
+def _refuse_card_without_kernels() -> None:
+    """torch calls such a card available, and fails at the first computation."""
+    major, minor = torch.cuda.get_device_capability()
+    for kind, _, number in (architecture.partition("_") for architecture in torch.cuda.get_arch_list()):
+        built = divmod(int(number.rstrip("af")), 10)
+        # Machine code runs on later cards of its generation, and `compute` code on all later ones.
+        if built <= (major, minor) and (built[0] == major or kind == "compute"):
+            return
+    other = 13 if major > 9 else 12
+    remedy = f"`--config cuda_version={other}`" if major >= 5 else "`--config device=cpu`"
+    raise UserError(
+        f"torch {torch.__version__} has no kernels for the {torch.cuda.get_device_name()} (compute capability "
+        f"{major}.{minor}). Run with {remedy}, or on a cluster name another card as `gpu_type` in the profile."
+    )

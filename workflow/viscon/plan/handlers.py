@@ -12,6 +12,7 @@ from viscon.plan.analyses import Analysis
 from viscon.plan.config.files import completed, refuse_repeated_keys
 from viscon.plan.console import attach_console
 from viscon.plan.dag import decide_by_records
+from viscon.plan.hosting import hosted
 from viscon.plan.plan import Plan
 from viscon.plan.preflight import check_sources
 from viscon.plan.provenance import record_run
@@ -28,7 +29,8 @@ def attach(workflow: Any, config: dict[str, Any]) -> Plan:
         workflow.deployment_settings.conda_prefix = home() / "envs"
     with planning():
         refuse_repeated_keys(workflow.config_settings.configfiles)
-        plan = Plan(completed(config), cluster_of(workflow.resource_settings.default_resources))
+        cluster = cluster_of(workflow.resource_settings.default_resources)
+        plan = hosted(workflow, lambda: Plan(completed(config), cluster))
     attach_console(workflow, plan)
     return plan
 
@@ -114,7 +116,7 @@ def _record_provenance(workflow: Any, plan: Plan) -> None:
     jobs = list(workflow.dag.jobs)
     produced = {str(path) for job in jobs for path in job.output}
     read = {str(path) for job in jobs for path in job.input}
-    fetched = {str(path) for job in jobs if job.rule.name.startswith("fetch_") for path in job.output}
+    fetched = {str(path) for job in jobs if "fetch_" in job.rule.name for path in job.output}
     sources = [Path(path) for path in (read - produced) | (read & (fetched | set(plan.vision.indexes)))]
     models = [
         file for folder in sources if folder.is_dir() and not _holds_pictures(folder) for file in folder.rglob("*")
@@ -134,4 +136,4 @@ def _env_prefixes(workflow: Any, jobs: list[Any]) -> dict[str, Path]:
     if not workflow.deployment_settings.deployment_method:
         return {}
     envs = {job.conda_env for job in jobs if job.conda_env_spec}
-    return {Path(env.file.get_filename()).stem: Path(env.address) for env in envs}
+    return {Path(env.file.get_filename()).stem: Path(env.address) for env in envs if env.file}

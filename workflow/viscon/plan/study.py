@@ -6,6 +6,7 @@ from typing import Any
 
 from viscon.domain.language_codes import own_spellings
 from viscon.plan.config.model import validated
+from viscon.plan.devices import choose
 from viscon.plan.paths import StudyPaths
 from viscon.plan.resources import Cluster
 
@@ -16,17 +17,10 @@ class Study:
         self.name = self.config.study
         self.paths = StudyPaths(self.name)
         self.own_languages = own_spellings({code: entry.given() for code, entry in self.config.languages.items()})
-        self.device: str = self.config.device
-        if self.device == "auto":
-            # A login node has no GPU of its own, so on a cluster the profile decides.
-            self.device = "cuda" if (cluster.gpu_partition if cluster else _has_nvidia_gpu()) else "cpu"
+        choice = choose(self.config.device, self.config.cuda_version, cluster)
+        self.device, self.torch_env, self.gpu_obstacle = choice.device, choice.env, choice.obstacle
         self.has_gpu = self.device == "cuda"
-        self.torch_env = "cuda" if self.has_gpu else "torch"
 
     def data_path(self, path: str) -> Path:
         """A path of the config, from `data_dir` if it is relative."""
         return Path(self.config.data_dir).expanduser() / Path(path).expanduser()
-
-
-def _has_nvidia_gpu() -> bool:
-    return any(Path("/dev").glob("nvidia[0-9]*"))

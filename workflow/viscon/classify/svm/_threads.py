@@ -34,7 +34,9 @@ def exact_torch() -> Iterator[None]:
     """Torch on one thread, as it splits sums by thread count, and in full float32, whatever the caller has set."""
     import torch
 
-    backends = (torch.backends.cuda.matmul, torch.backends.mkldnn.matmul)
+    # The torch of envs/cuda12.yaml lacks these switches, and starts in full precision.
+    has_switches = hasattr(torch.backends.cuda.matmul, "fp32_precision")
+    backends = (torch.backends.cuda.matmul, torch.backends.mkldnn.matmul) if has_switches else ()
     threads, precisions = torch.get_num_threads(), [backend.fp32_precision for backend in backends]
     torch.set_num_threads(1)
     for backend in backends:

@@ -21,9 +21,13 @@ class StudyKeys(Settings):
     data_dir: str = setting("The folder from which relative paths of corpora and pictures start.", ".")
     seed: int = setting("Decides the folds, the down-sampling and every other random draw.", 0, ge=0)
     device: Literal["auto", "cpu", "cuda"] = setting(
-        "Where encoders, Stanza and large fits run. `auto` is `cuda` on a cluster or a machine with an NVIDIA GPU.",
+        "Where encoders, Stanza and large fits run. `auto` is `cuda` on a cluster or with a usable NVIDIA GPU.",
         "auto",
     )
+    cuda_version: Literal[12, 13] | None = setting(
+        "12 is for older drivers and cards, such as the V100. By default the card or the profile's `gpu_type` decides."
+    )
+    container: str | None = setting("An image with the study's envs, built from the output of `--containerize`.")
 
 
 class Config(ClassifierKeys, LabelKeys, DataKeys, StudyKeys):
