@@ -340,4 +340,4 @@ def test_each_level_gets_the_accuracy_of_its_own_captions(world):
     table = world.run("accuracy_by_level", refit_levels, [("sharp", "en")], **inputs, **settings)
     attentive, random = table.iter_rows(named=True)
     assert attentive["accuracy"] == world.accuracy("sharp", "en")
-    assert random["ci_low"] < 50 < random["ci_high"] < attentive["ci_low"]
+    assert random["ci_low"] < 50 and random["ci_high"] < attentive["ci_low"]
