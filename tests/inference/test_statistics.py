@@ -184,8 +184,11 @@ def test_one_effect_among_35_nulls_is_found_unless_the_user_caps_the_permutation
 
     capped, null, *_ = world.significance(cells, 199).to_dicts()
     assert (capped["p_value"], capped["p_adjusted"], null["note"]) == (0.005, 0.18, None)
-    shown = lay_out(read_table(world.folder / "out.data"))[0].rows[0]
-    assert shown[-3:-1] == ["≤ 0.005", "≤ 0.180"] and "floor: `inference.permutations: 199`" in shown[-1]
+    assert "floor: `inference.permutations: 199`" in capped["note"]
+    (grid,) = lay_out(read_table(world.folder / "out.data"))
+    shown = dict(zip(grid.header, grid.rows[0], strict=True))
+    assert (shown["Predicted?"], shown["p"], shown["Corrected p"]) == ("undecided", "≤ 0.005", "≤ 0.180")
+    assert any("inference.permutations" in note for note in grid.notes)
 
 
 def test_a_multilingual_cell_that_repeats_a_language_is_counted_once(world):

@@ -39,7 +39,8 @@ def outcome(row: Row) -> Verdict:
 
 def lay_out(table: pl.DataFrame) -> list[Grid]:
     present = table.filter(pl.col("n_images").sum().over("language") > 0)  # a table may lack a planned language
-    distinct = present.filter(pl.col("same_as").is_null())
+    # With a single language, the pooled rows would only repeat it.
+    distinct = present.filter(pl.col("same_as").is_null() | (pl.col("language").n_unique() > 2))
     entries = [row for rows in distinct.partition_by("property") for row in rows.iter_rows(named=True)]
     rows = [
         [
