@@ -29,7 +29,7 @@ rule read_picture_names:
         **plan.needs(mem_mb=500, minutes=10),
     params:
         **step(
-            "viscon.corpora.picture_names:list_names",
+            "viscon.io.picture_names:list_names",
             lambda w: {name: getattr(plan.corpora.picture_source(w.key), name) for name in ("folders", "state")},
         ),
     shell:
