@@ -12,5 +12,5 @@ images:
 objects: # for Figures 3 and 4 and the object baselines only
   - { name: flickr30k_entities, path: flickr30k_entities }
 properties: [num, neg, pass, tran, verb]
-encoders: [none, imagenet_a1]
+encoders: [none, imagenet_a1, imagenet, clip] # the first trained one chooses the pictures to show
 parser: spacy
