@@ -164,6 +164,7 @@ def test_the_share_kept_is_of_the_lead_over_chance():
         ("A man riding a bike on the side of a road .", {"a man riding a bike", "riding a bike", "a bike", "a road"}),
         ("A black and white dog sits in a red, rusty cart.", set()),
         ("Two dogs run  through a field of flowers!", {"two dogs run", "a field of flowers"}),
+        ("A man holding up a sign", {"a sign"}),
         ("Ein Hund läuft über die Straße", set()),
     ],
 )

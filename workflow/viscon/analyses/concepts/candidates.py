@@ -26,8 +26,8 @@ underneath up upon was were what when where which while who whose with within wi
 def caption_phrases(captions: pl.LazyFrame) -> pl.DataFrame:
     """The noun phrases and actions of each picture's captions, such as "a red ball" and "riding a bike"."""
     text = pl.col("caption").str.to_lowercase().str.replace_all(r"\s+", " ")
-    # What stands before "and" or a comma may be unfinished, as in "a black and white dog", and so must fit no form.
-    text = text.str.replace_all(r" ?, ?| (and|or|&) ", " … | ")
+    # What stands before these may be unfinished ("a black and white dog", "a dog trying to"), and must fit no form.
+    text = text.str.replace_all(r" ?, ?| (and|or|&|to|up|down|out|off|onto) ", " … | ")
     breaks = "|".join(_BREAKS.split())
     stretches = text.str.replace_all(rf'[.!?;:()"]|(^| )(({breaks})(?: |[.!?]|$))+', "|").str.split("|")
     word, stretch = r"[a-z]+(?:-[a-z]+)?", pl.col("stretch").str.strip_chars()
