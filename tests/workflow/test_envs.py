@@ -42,7 +42,8 @@ def code_of(env):
     steps = [step for rule in rules if any(m in rule for m in marks) for step in re.findall(r'"(viscon[\w.]+):', rule)]
     for _, step, _ in plan_of(device="cuda" if env == "cuda" else "cpu").steps():
         if step.env == env:
-            steps += [step.function.partition(":")[0], *(name for name in step.depends if isinstance(name, str))]
+            depends = () if callable(step.depends) else step.depends
+            steps += [step.function.partition(":")[0], *(name for name in depends if isinstance(name, str))]
     return code_files([*steps, *(file for name in LOADED_BY_NAME.get(env, []) for file in PACKAGE.glob(name))])
 
 
