@@ -6,9 +6,9 @@ import pytest
 
 from viscon.analyses.learning_curves.compute import curve
 from viscon.analyses.significance.permutations import outcomes
-from viscon.classify.fitted import FittedCell
+from viscon.classify.fitted import FittedCell, with_decisions
 from viscon.classify.intervals import accuracy, difference
-from viscon.classify.refits import Refitter, with_decisions
+from viscon.classify.refits import Refitter
 from viscon.classify.sampling import draw_sample
 from viscon.classify.subsamples import exchangeable
 from viscon.domain.folds import too_small, with_groups

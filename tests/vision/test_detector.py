@@ -17,7 +17,8 @@ from viscon.io.schemas import CAPTIONS, EDGES, FRAME, OBJECTS, PICTURES
 from viscon.plan.plan import Plan
 from viscon.runtime.errors import UserError
 from viscon.vision import detector, hub
-from viscon.vision.detections import detect_shard, gather_boxes
+from viscon.vision.detected import gather_boxes
+from viscon.vision.detections import detect_shard
 
 DETR = "facebook/detr-resnet-50"
 # By the numbers of the pixels' recipe and of the detectors': the mean of each edge of the tiny model's boxes.

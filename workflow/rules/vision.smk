@@ -156,7 +156,7 @@ rule read_detected:
     resources:
         **plan.needs(),
     params:
-        **step("viscon.vision.detections:gather_boxes"),
+        **step("viscon.vision.detected:gather_boxes"),
     shell:
         RUN_STEP
 

@@ -12,7 +12,7 @@ import polars as pl
 from viscon.domain.cell import Cell
 from viscon.domain.folds import with_groups
 from viscon.io.features import read_features
-from viscon.io.schemas import GROUPS, PREDICTIONS
+from viscon.io.schemas import GROUPS, PICTURE, PREDICTIONS
 
 Vectors = npt.NDArray[np.float32]
 Embedding = Callable[[pl.DataFrame], Vectors]  # the vectors of some pictures
@@ -40,3 +40,9 @@ def read_cells(files: CellFiles) -> list[FittedCell]:
         )
         for key, path in files["predictions"].items()
     ]
+
+
+def with_decisions(sample: pl.DataFrame, source: pl.DataFrame) -> pl.DataFrame:
+    """The sample, with the decision values that `source` has for its pictures."""
+    decisions = source.select(*PICTURE, "decision")
+    return sample.drop("decision", strict=False).join(decisions, on=PICTURE, how="left", maintain_order="left")

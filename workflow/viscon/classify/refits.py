@@ -9,7 +9,7 @@ import numpy as np
 import numpy.typing as npt
 import polars as pl
 
-from viscon.classify.fitted import Embedding, Vectors
+from viscon.classify.fitted import Embedding, Vectors, with_decisions
 from viscon.classify.solved import solved_once
 from viscon.domain.folds import FOLDS
 from viscon.io.schemas import PICTURE
@@ -74,9 +74,3 @@ class Refitter:
 
     def _kept(self, problem: list[Any], solve: Callable[[], Decisions]) -> Decisions:
         return solve() if self.store is None else solved_once(self.store, [self.solver, self.memory_mb], problem, solve)
-
-
-def with_decisions(sample: pl.DataFrame, source: pl.DataFrame) -> pl.DataFrame:
-    """The sample, with the decision values that `source` has for its pictures."""
-    decisions = source.select(*PICTURE, "decision")
-    return sample.drop("decision", strict=False).join(decisions, on=PICTURE, how="left", maintain_order="left")

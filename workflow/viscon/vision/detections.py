@@ -1,6 +1,5 @@
 """The boxes that a detector finds. They belong to a picture's content and the detector, and are computed once."""
 
-import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -64,9 +63,3 @@ def chosen_pictures(index: pl.DataFrame, captions: pl.LazyFrame, sample: int | N
     captioned = captions.select(PICTURE).unique().collect()
     pictures = index.filter(pl.col("problem").is_null()).join(captioned, on=PICTURE, how="semi")
     return pictures.sort(pl.Series(stable_hash(pictures["image_id"], f"detector {seed}")))[:sample]
-
-
-def gather_boxes(shards: list[Path], out: Path) -> None:
-    boxes = OBJECTS.read(shards).sort(pl.all())
-    OBJECTS.write(boxes, out)
-    logging.info("%d boxes in %d pictures", len(boxes), boxes["image_id"].n_unique())

@@ -7,9 +7,9 @@ from pathlib import Path
 import polars as pl
 
 from viscon.analyses.concepts.tables import DECISIONS, SIZES
+from viscon.classify.fitted import with_decisions
 from viscon.classify.intervals import accuracy, difference
 from viscon.classify.parts import ACCURACY, DIFFERENCE, frame_of, statistic
-from viscon.classify.refits import with_decisions
 from viscon.classify.subsamples import cap_note
 from viscon.domain.cell import Cell
 from viscon.domain.folds import too_small, with_groups

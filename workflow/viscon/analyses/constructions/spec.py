@@ -24,17 +24,17 @@ class Constructions(Analysis):
         return [code for code in self.plan.corpora.languages if self.plan.parsing.has_model(code) and self.tokens(code)]
 
     def parsed(self) -> list[str]:
-        """Those that cost no parsing of their own, or all if the config names a parser."""
+        """Those that cost no parsing of their own. Where there is none, all if the config names a parser."""
         annotation = self.plan.annotation
-        return [
+        free = [
             code
             for code in self.parsable()
-            if "parser" in self.plan.config.model_fields_set
-            or any(
+            if any(
                 annotation.supports(name, code) and annotation.labeller(name, code).method.parse
                 for name in annotation.properties
             )
         ]
+        return free or (self.parsable() if "parser" in self.plan.config.model_fields_set else [])
 
     def tokens(self, language: str) -> list[str]:
         pictured = {source.collection for source in self.plan.corpora.pictures}

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from viscon.analyses.transfer.table import TABLE
-from viscon.classify.fitted import CellFiles, FittedCell, read_cells
+from viscon.classify.fitted import CellFiles, FittedCell, read_cells, with_decisions
 from viscon.classify.intervals import accuracy
 from viscon.classify.parts import write_part
-from viscon.classify.refits import Refitter, with_decisions
+from viscon.classify.refits import Refitter
 from viscon.classify.subsamples import cap_note, subsample
 from viscon.domain.folds import too_small
 from viscon.report.wording import Row
