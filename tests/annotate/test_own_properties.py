@@ -148,6 +148,9 @@ def test_studies_share_labels_only_where_their_settings_agree():
     assert own(regex={"en": "a"}).labels("mine") != own(regex={"en": "b"}).labels("mine")
 
 
+PARSED = ["pass", "pass_any", "tran", "tran_plain", "verb"]
+
+
 @pytest.mark.parametrize(
     ("file", "jobs"),
     [
@@ -155,8 +158,8 @@ def test_studies_share_labels_only_where_their_settings_agree():
         ("zh/lexicons/non_numerals.txt", {("num", "zh")}),
         ("de/passive.py", {("pass", "de")}),
         ("en/numerals.py", {("num", "en")}),
-        ("zh/repairs/words.py", {(name, "zh") for name in ("pass", "tran", "verb")}),
-        ("annotate/tokens.py", {("neg", "ja"), *product(["pass", "tran", "verb"], ["en", "de", "zh", "ja"])}),
+        ("zh/repairs/words.py", {(name, "zh") for name in PARSED}),
+        ("annotate/tokens.py", {("neg", "ja"), *product(PARSED, ["en", "de", "zh", "ja"])}),
         ("properties/quant.py", {("quant", code) for code in ("en", "de", "zh", "ja")}),
         ("properties/num.py", {("num", code) for code in ("en", "de", "zh", "ja")}),
     ],

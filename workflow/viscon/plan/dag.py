@@ -66,6 +66,10 @@ class RecordedDAG(DAG):
         for job in self.jobs:
             if record := self._record(job):
                 self._reason[job] = RecordedReason(record)
+                # Snakemake's inventory takes a link into a cleared VISCON_HOME for a file, and then fails on it.
+                self.workflow.iocache.exists_local.update(
+                    {path: False for path in job.output if not Path(path).exists()}
+                )
         if all(self._record(job) or not job.output for job in self.jobs):
             self.workflow.dag_settings.rerun_triggers = frozenset()  # checking them would start conda for nothing
         # An unwatched input makes a job wait, but is no reason to run it.
