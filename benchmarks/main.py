@@ -36,7 +36,8 @@ _PACKAGES = ("torch", "numba", "scikit-learn", "scikit-learn-intelex", "polars")
 def main() -> int:
     options = _options()
     _keep_to(options.threads)
-    names = options.only or [name for name in BENCHMARKS if name != "svm_paper" or options.device == "cuda"]
+    on_request = {"commands", "demo", *([] if options.device == "cuda" else ["svm_paper"])}
+    names = options.only or [name for name in BENCHMARKS if name not in on_request]
     rows, failed = [], False
     for name in names:
         print(f"Measuring {name}", file=sys.stderr)
@@ -60,7 +61,7 @@ def _options() -> argparse.Namespace:
         nargs="+",
         choices=BENCHMARKS,
         metavar="NAME",
-        help=f"some of {', '.join(BENCHMARKS)}; by default all, but svm_paper only on a GPU",
+        help=f"some of {', '.join(BENCHMARKS)}; by default all but commands and demo, and svm_paper only on a GPU",
     )
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu", help="where our SVM and encoder run")
     parser.add_argument("--threads", type=int, default=usable_cpus(), help="the cores for both sides; by default all")

@@ -22,7 +22,7 @@ from viscon.analyses.reliability.compute import write_reliability
 from viscon.analyses.sample_sizes.compute import gather_sizes
 from viscon.classify import pooling, samples
 from viscon.io.outputs import About
-from viscon.io.schemas import CAPTIONS, EDGES, FRAME, LABELS, MULTILINGUAL, OBJECTS, PICTURES
+from viscon.io.schemas import CAPTIONS, EDGES, FRAME, GROUPS, LABELS, MULTILINGUAL, OBJECTS, PICTURES
 from viscon.report.tables import TableFiles
 
 # 400,000 pictures with five captions in each of their languages: 3 million captions.
@@ -63,7 +63,7 @@ def _timed(step: "partial[None]") -> tuple[float, float]:
 def _steps(folder: Path) -> Iterator[Callable[[], None]]:
     corpora = [folder / f"captions-{language}" for language in _LANGUAGES]
     captions, indexes, boxes, out = folder / "captions", [folder / "index"], [folder / "boxes"], folder / "out"
-    names = list(_RATES)
+    groups, size, names = folder / "groups", folder / "size", list(_RATES)
     labels = {name: [folder / f"{name}-{language}" for language in _LANGUAGES] for name in names}
     shares, sizes = ({name: folder / f"{kind}-{name}" for name in names} for kind in ("shares", "sizes"))
     supported = dict.fromkeys(names, _LANGUAGES)
@@ -71,9 +71,11 @@ def _steps(folder: Path) -> Iterator[Callable[[], None]]:
     yield partial(pooling.pool_captions, corpora, captions, out)
     for name, share in shares.items():
         yield partial(pooling.write_shares, captions, labels[name], share)
-        yield partial(samples.count_samples, share, indexes, sizes[name], list(_COLLECTIONS), 0, "collection")
+        yield partial(
+            samples.count_samples, share, indexes, [], groups, sizes[name], list(_COLLECTIONS), 0, "collection"
+        )
         for language in [*_LANGUAGES, MULTILINGUAL]:
-            yield partial(samples.write_sample, share, indexes, out, folder / "size", language, 0, "collection")
+            yield partial(samples.write_sample, share, indexes, [], groups, out, size, language, 0, "collection")
     files: TableFiles = {"csv": out, "data": out, "md": out, "tex": out}
     yield partial(count_corpora, corpora, captions, files, _ABOUT)
     yield partial(average_shares, captions, shares, supported, files, _ABOUT)
@@ -111,6 +113,7 @@ def _write_inputs(folder: Path, scale: float) -> int:
                 evidence = pl.when("label").then(pl.lit(["Two"])).otherwise(pl.lit([]))
                 values = pl.when("label").then(pl.lit([2.0])).otherwise(pl.lit([]))
                 LABELS.write(labels.with_columns(evidence=evidence, values=values), folder / f"{name}-{language}")
+    GROUPS.write(GROUPS.frame(), folder / "groups")
     PICTURES.write(pl.concat(index), folder / "index")
     boxed = index[0][np.arange(len(index[0])).repeat(rng.geometric(1 / 7, len(index[0])))]
     boxed = boxed.with_columns(class_name=rng.integers(80, size=len(boxed)), is_crowd=False)

@@ -252,6 +252,7 @@ def test_resampling_draws_other_pictures(world, max_images):
 def test_features_add_to_object_counts_only_where_the_label_is_not_the_count(world):
     counts = np.clip(np.rint(np.exp(1.5 + world.traits[:, 0] / 2)), 1, None).astype(int)
     boxes = world.pictures[np.repeat(np.arange(SIZE), counts)].with_columns(class_name=pl.lit("dog"), is_crowd=False)
+    boxes = pl.concat([OBJECTS.frame(), boxes], how="diagonal")
     captions = world.shares.with_columns(
         pl.lit("").alias(name) for name in CAPTIONS.columns if name not in world.shares
     )
