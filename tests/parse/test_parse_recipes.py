@@ -38,5 +38,6 @@ def test_stanza():
     sentence = SimpleNamespace(words=[SimpleNamespace(**word, head=head) for head in (0, 1)])
     words = with_stanza._words(SimpleNamespace(sentences=[sentence] * 2))
     found = (metadata.version("stanza"), with_stanza.PROCESSORS, words)
-    expected = {1: ("1.11.1", "tokenize,pos,lemma,depparse", [("b", "b", "X", "", "", h, "dep") for h in (0, 1, 0, 3)])}
+    processors = ("tokenize", "pos", "lemma", "depparse")
+    expected = {1: ("1.11.1", processors, [("b", "b", "X", "", "", h, "dep") for h in (0, 1, 0, 3)])}
     assert found == expected.get(recipes.PARSES["stanza"]), UNDECLARED
