@@ -9,6 +9,7 @@ import polars as pl
 from scipy.stats import t as student
 
 from viscon.domain.folds import units
+from viscon.statistics.association import codes
 
 LEVEL = 0.05
 SLOPE: dict[str, Any] = {
@@ -27,8 +28,8 @@ def slopes(pictures: pl.DataFrame, scores: npt.NDArray[np.floating], within: Seq
     of the classical one, which fails for groups and unequal spreads, and a jackknife's over groups, which fails where
     few pictures have the property.
     """
-    unit = units(pictures).rank("dense").to_numpy().astype(int) - 1
-    stratum = pictures.select(pl.struct("collection", *within).rank("dense")).to_series().to_numpy().astype(int) - 1
+    unit = codes(units(pictures))
+    stratum = codes(pictures.select(pl.struct("collection", *within)).to_series())
     n_units, n_strata = len(np.unique(unit)), len(np.unique(stratum))
     freedom = min(n_units - 1, len(pictures) - n_strata - 1)
 
