@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.svm import SVC
 
-from viscon.classify.svm import SharedSVM, _compiled, _distances, _passes, _problems, cross_val_decision
+from viscon.classify.svm import SharedSVM, _budget, _compiled, _distances, _passes, _problems, cross_val_decision
 from viscon.gpu_check import synthetic_cell
 
 AMPLE, TINY = 100, 0.03  # MB; the second holds the distances between 65 rows
@@ -173,7 +173,8 @@ def test_the_code_for_a_gpus_blocks_matches_svc_on_the_cpu(monkeypatch, variant,
 
 
 @pytest.mark.parametrize("memory_mb", [400, 4, 0.7], ids=["stored distances", "working sets", "passes"])
-def test_values_are_identical_on_any_number_of_threads(memory_mb):
+def test_values_are_identical_on_any_number_of_threads(monkeypatch, memory_mb):
+    monkeypatch.setattr(_budget, "_THREAD_BYTES", 0)  # or so small a budget would allow only one
     X, y, folds = problem(1300, 300 if memory_mb == 400 else 8)
     before = torch.get_num_threads()
     try:

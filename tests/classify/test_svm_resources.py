@@ -36,9 +36,10 @@ def python(code):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="reads the peak memory from /proc")
-def test_peak_memory_stays_within_the_budget():
+@pytest.mark.parametrize(("memory_mb", "threads"), [(120, 2), (120, 8), (280, 8)])
+def test_peak_memory_stays_within_the_budget(memory_mb, threads):
     """The distances would take 380 MB, and a copy of the features 20 MB."""
-    growth_mb = python("""
+    growth_mb = python(f"""
 import numpy as np
 from viscon.classify.svm import cross_val_decision
 def mb(key): return int(open("/proc/self/status").read().split(key)[1].split()[0]) / 1024
@@ -48,10 +49,10 @@ y, folds = np.where(X[:, 0] + 1000 * X[:, 1] % 30 > 15, 1, -1), np.arange(10000)
 cross_val_decision(X[:1000], y[:1000], folds[:1000], memory_mb=3, threads=2)
 open("/proc/self/clear_refs", "w").write("5")
 before = mb("VmRSS:")
-cross_val_decision(X, y, folds, memory_mb=120, threads=2)
+cross_val_decision(X, y, folds, memory_mb={memory_mb}, threads={threads})
 print(mb("VmHWM:") - before)
 """)
-    assert 60 < float(growth_mb) < 120
+    assert memory_mb / 2 < float(growth_mb) < memory_mb
 
 
 def test_the_engine_imports_nothing_of_the_other_steps():
@@ -160,7 +161,7 @@ def test_a_gpus_budget_follows_its_free_memory(monkeypatch):
         monkeypatch.setattr(torch.cuda, "memory_allocated", lambda _: 2**30)
         return _budget.divide_budget(4000, features, torch.device("cuda")).working_set
 
-    assert held(80) == held(2, cached_gb=78) == 28_963
+    assert held(80) == held(2, cached_gb=78) == 28_926
     assert 0 < 4 * held(6) ** 2 < 5 * 2**30 - features.nbytes
     with pytest.raises(UserError, match="do not fit the 3,072 MB that are free"):
         held(3)

@@ -15,6 +15,8 @@ SMALLEST_WORKING_SET = 32
 _BYTES_PER_UNKNOWN = 160
 _CPU_TILE, _GPU_TILE = 512, 4096
 _TILES_PER_PANEL = 4
+_START_BYTES = 8 * MB  # what the matrix routines take when they first run, whatever the budget
+_THREAD_BYTES = 5 * MB  # a thread's own heap, which keeps freed blocks, and the library's buffers; measured at 3 to 4
 # Beyond this the SMO steps, which run on the CPU, would keep a GPU waiting.
 _GPU_WORKING_SET = 32768
 
@@ -34,6 +36,7 @@ def divide_budget(memory_mb: float, features: npt.NDArray[np.floating], device: 
     rows, columns = features.shape
     total = memory_mb * MB
     scratch, vectors, stored = 0.10 * total, 0.05 * total, 0.80 * total
+    stored -= min(_START_BYTES, 0.05 * total)
     problems = max(5, int(vectors / (_BYTES_PER_UNKNOWN * rows)))
     if stored < 4 * rows**2:
         # Five folds always advance together. What they need beyond their share and the allocator's, the distances give.
@@ -54,7 +57,7 @@ def divide_budget(memory_mb: float, features: npt.NDArray[np.floating], device: 
         tile = _CPU_TILE
         while tile > SMALLEST_WORKING_SET and _panel_bytes(tile, columns) + 4 * _worker_bytes(tile, columns) > scratch:
             tile //= 2
-        workers = max(1, int((scratch - _panel_bytes(tile, columns)) / _worker_bytes(tile, columns)))
+        workers = max(1, int((scratch - _panel_bytes(tile, columns)) / (_worker_bytes(tile, columns) + _THREAD_BYTES)))
     working_set = min(rows, max(working_set, SMALLEST_WORKING_SET))
     return Budget(
         working_set=working_set,
