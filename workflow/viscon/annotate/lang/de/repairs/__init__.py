@@ -181,10 +181,26 @@ def _opens_clause(tree: Tree, word: Word) -> bool:
         return True
     before = tree.at(word.index - 1)
     if before.xpos == "APPR" and word.text in ("dem", "der", "denen"):  # "ein Tisch, auf dem"
-        return word.text == "denen" or tree.at(word.index + 1).xpos in ("ART", "PRF", "PIAT", "PIS", "APPR")
+        after = tree.at(word.index + 1).xpos
+        is_no_article = after in ("ART", "PRF", "PIAT", "PIS", "APPR") or _plural_follows_singular(tree, before)
+        return word.text == "denen" or is_no_article
     if tree.at(word.index + 1).text in ("eine", "andere", "anderen", "zweite", "dritte") and word.xpos == "ART":
         return tree.at(word.index + 2).upos == "NOUN" and tree.at(word.index + 1).text == "eine"
     return word.text in ("der", "die", "das") and (before.xpos == "$," or before.upos in ("NOUN", "PROPN"))
+
+
+def _plural_follows_singular(tree: Tree, preposition: Word) -> bool:
+    """As in "ein Foto auf dem Kinder spielen": the closing verb does not agree with the only noun before."""
+    earlier, later = tree.words[: preposition.index], tree.words[preposition.index :]
+    verb = next((word for word in later if word.xpos in (*_FINITE, "KON")), None)
+    return (
+        tree.words[0].text.lower() in ("ein", "eine")
+        and [word.upos for word in earlier if word.upos not in ("DET", "ADJ", "ADV", "PUNCT")] == ["NOUN"]
+        and verb is not None
+        and verb.xpos != "KON"
+        and verb.text.endswith(("en", "ern", "eln", "sind"))
+        and _ends_clause(tree, verb)
+    )
 
 
 def _root_in_noun(tree: Tree) -> None:
