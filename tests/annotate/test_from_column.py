@@ -1,10 +1,14 @@
 """Properties whose labels stand in the user's table."""
 
+import io
+import zipfile
+
 import openpyxl
 import pytest
 
 from annotators import plan_of
 from experiments import write_columns
+from miniatures import workbook
 from viscon.annotate.from_column import label_from_column
 from viscon.annotate.scales import Scale
 from viscon.io.labels import scan_labels
@@ -76,6 +80,16 @@ def test_the_levels_of_a_category_are_read_from_the_table(tmp_path):
         assert plan.sheets.inputs()["labels"] == {}
     with pytest.raises(UserError, match="no table has a value under 'farme'"):
         with_category(tmp_path / "mine.csv", column="farme")
+
+
+@pytest.mark.parametrize("kept", [0.1, 0.9], ids=["before the header", "after it"])
+def test_a_damaged_workbook_is_named_when_its_levels_are_read(tmp_path, kept):
+    with zipfile.ZipFile(io.BytesIO(workbook(*ROWS))) as whole, zipfile.ZipFile(tmp_path / "cut.xlsx", "w") as cut:
+        for name in whole.namelist():
+            part = whole.read(name)
+            cut.writestr(name, part[: int(kept * len(part))] if name.endswith("sheet1.xml") else part)
+    with pytest.raises(UserError, match=r"cut\.xlsx is damaged"):
+        with_category(tmp_path / "cut.xlsx")
 
 
 def test_levels_that_planning_cannot_read_are_asked_for(tmp_path):

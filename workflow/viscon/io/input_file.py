@@ -21,13 +21,13 @@ _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOF
 
 
 @contextmanager
-def reading(label: object) -> Iterator[None]:
+def reading(label: object, further: tuple[type[Exception], ...] = ()) -> Iterator[None]:
     """Turn the faults of a damaged or unreadable file into a message."""
     try:
         yield
     except (PermissionError, FileNotFoundError) as error:
         raise UserError(f"{label} cannot be read: {error.strerror}. Check the path and its permissions.") from error
-    except (*_DAMAGE, OSError) as error:
+    except (*_DAMAGE, *further, OSError) as error:
         raise UserError(f"{label} is damaged, incomplete or encrypted ({error}). Get a new copy of it.") from error
 
 

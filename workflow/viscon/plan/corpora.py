@@ -11,7 +11,6 @@ from typing import Any
 from viscon.annotate.languages import builtin_languages
 from viscon.annotate.lexicons import warn_once
 from viscon.corpora.formats import Format
-from viscon.corpora.headers import may_name_participants
 from viscon.corpora.records import TRANSLATED, Options
 from viscon.domain.ids import has_release_names
 from viscon.domain.language_codes import language_code
@@ -26,7 +25,7 @@ from viscon.plan.locate import Located
 from viscon.plan.pictures import PictureSource, picture_source
 from viscon.plan.sources import Reading, Sources
 from viscon.plan.study import Study
-from viscon.plan.table_languages import table_languages
+from viscon.plan.table_preview import may_name_participants, table_languages
 from viscon.runtime.errors import UserError, unknown_name
 
 _CAPTIONS_PER_SHARD = 50_000

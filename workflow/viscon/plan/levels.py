@@ -6,14 +6,11 @@ from typing import TYPE_CHECKING
 
 from viscon.annotate.scales import MOST_LEVELS
 from viscon.corpora.records import Options
-from viscon.corpora.requests import table_request
 from viscon.domain.headers import plain
 from viscon.domain.levels import MISSING, level_text
 from viscon.io.archives import is_archive
-from viscon.io.input_file import InputFile
 from viscon.io.table_parts import shown_text
-from viscon.io.table_reader import read_table
-from viscon.plan.table_languages import workbook_sheets
+from viscon.plan.table_preview import tables_in
 from viscon.runtime.errors import UserError
 
 if TYPE_CHECKING:
@@ -39,11 +36,10 @@ def column_levels(column: str, corpora: Iterable["Corpus"], place: str) -> list[
 
 
 def _cells(path: Path, column: str, options: Options, place: str) -> Iterator[str]:
-    file, request = InputFile.at(path), table_request(options)
-    start = next(file.chunks(), b"")
-    if is_archive(path.name) or start.startswith(b"PAR1"):  # Snakemake's Python has no polars
+    tables = None if is_archive(path.name) else tables_in(path, options)
+    if tables is None:
         raise UserError(f"{place}: {path} is not searched for levels, as it is Parquet or an archive. {_REMEDY}")
-    for table in workbook_sheets(file, request) if start.startswith(b"PK") else [read_table(file, request)]:
+    for table in tables:
         named = [at for at, name in enumerate(table.header) if name.strip() == column]
         for at in (named or [at for at, name in enumerate(table.header) if plain(name) == plain(column) != ""])[:1]:
             yield from (shown_text(cells[at]) for _, cells in table.rows if at < len(cells) and cells != table.header)
