@@ -1,0 +1,22 @@
+"""Repairs spaCy's Greek parses, which call many unknown words finite passives."""
+
+import re
+
+from viscon.annotate.trees import noun_root
+from viscon.annotate.trees.tree import Tree
+
+SCHEME = "ud"
+
+_PARTICIPLE = re.compile(r"\w+μ[έε]ν(?:ο[ςιυ]?|ους|η|ης|α|ες|ων)")
+_FINITE_PASSIVE = re.compile(r"\w+(?:[μσντ]αι|στε|ηκ(?:α|ε|ες|αν|αμε|ατε)|ταν|[θτφχ](?:ε[ίι]|ο[ύυ]ν))")
+
+
+def repair(tree: Tree) -> None:
+    for word in tree.words:
+        text = word.text.lower()
+        if word.upos == "VERB" and "VerbForm=Fin" in word.feats and "Voice=Pass" in word.feats:
+            if _PARTICIPLE.fullmatch(text):
+                word.feats = "VerbForm=Part|Voice=Pass"
+            elif not _FINITE_PASSIVE.fullmatch(text):
+                word.feats = word.feats.replace("Voice=Pass", "Voice=Act")
+    noun_root.repair(tree)
