@@ -59,7 +59,7 @@ def test_every_package_is_pinned_and_tested_at_that_pin(env):
 
 
 def test_the_env_for_older_cards_differs_only_in_its_torch():
-    """It is not built here: a second CUDA env would take several GB more."""
+    """The tests do not build it: a second CUDA env would take several GB more."""
     differing = pins(ROOT / "envs/cuda.yaml") ^ pins(ROOT / "envs/cuda12.yaml")
     assert sorted(pin.partition("=")[0] for pin in differing) == ["torch", "torch", "torchvision", "torchvision"]
 
@@ -69,6 +69,7 @@ def test_an_env_builds_and_imports_what_its_rules_use(env, tmp_path):
     printed = run_workflow(tmp_path, f"results/shared/envs/{env}", config=STUDY_WITH.get(env, {"device": "cpu"}))
     python = tmp_path / re.search(r"Activating conda environment: (\S+)", printed)[1] / "bin/python"
     assert built_env(env) == python.parents[1].resolve()  # where `viscon label` looks for it
+    assert "viscon: study" not in printed
     files = code_of(env)
     libraries = {name.split(".")[0] for file in files for name in imported_names(file)} - sys.stdlib_module_names
     modules = [".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts) for file in files]

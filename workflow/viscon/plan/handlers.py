@@ -7,6 +7,7 @@ from typing import Any
 
 from snakemake.io import report
 
+from viscon.plan import paths
 from viscon.plan.activation import activate_directly
 from viscon.plan.analyses import Analysis
 from viscon.plan.config.files import completed, refuse_repeated_keys
@@ -44,7 +45,8 @@ def captioned(outputs: Mapping[str, Any], analysis: Analysis | None) -> dict[str
 
 
 def on_start(workflow: Any, plan: Plan) -> None:
-    _announce(plan)
+    if not _only_sets_up(workflow):
+        _announce(plan)
     with planning():
         check_sources(plan.corpora, _planned_outputs(workflow))
     if plan.cluster:
@@ -63,6 +65,12 @@ def on_error(workflow: Any, plan: Plan) -> None:
 
 def _planned_outputs(workflow: Any) -> set[str]:
     return {str(path) for job in workflow.dag.needrun_jobs() for path in job.output}
+
+
+def _only_sets_up(workflow: Any) -> bool:
+    """As on the first use of `viscon label`, which has no study to speak of."""
+    targets = [str(target) for target in workflow.dag.targetfiles]
+    return bool(targets) and all(target.startswith((paths.ENV.format(env=""), paths.MODELS)) for target in targets)
 
 
 def _announce(plan: Plan) -> None:
