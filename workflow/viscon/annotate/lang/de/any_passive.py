@@ -8,6 +8,7 @@ from viscon.annotate.properties import any_passive
 from viscon.annotate.trees.queries import is_participle
 
 _PARTICIPLE = re.compile(r"(?:\w*ge\w{2,}(?:t|en)|(?:be|ver|zer|um|über)\w{3,}t|\w+iert)(?:e[mnrs]?)?")
+_PRESENT_PARTICIPLE = re.compile(r"\w+e[lr]?nd(?:e[mnrs]?)?")  # "spiegelnden" and "liegenden" have a "ge" too
 
 
 def annotator(context: Context) -> Annotator:
@@ -20,4 +21,6 @@ def annotator(context: Context) -> Annotator:
 def _is_participle(token: Token) -> bool:
     if not token.xpos:
         return is_participle(token)
+    if _PRESENT_PARTICIPLE.fullmatch(token.text):
+        return False
     return token.xpos == "VVPP" or (token.xpos in ("ADJA", "ADJD") and bool(_PARTICIPLE.fullmatch(token.text)))
