@@ -23,11 +23,12 @@ _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOF
 @contextmanager
 def reading(label: object, further: tuple[type[Exception], ...] = ()) -> Iterator[None]:
     """Turn the faults of a damaged or unreadable file into a message."""
+    damage: tuple[type[Exception], ...] = (*_DAMAGE, *further, OSError)
     try:
         yield
     except (PermissionError, FileNotFoundError) as error:
         raise UserError(f"{label} cannot be read: {error.strerror}. Check the path and its permissions.") from error
-    except (*_DAMAGE, *further, OSError) as error:
+    except damage as error:
         raise UserError(f"{label} is damaged, incomplete or encrypted ({error}). Get a new copy of it.") from error
 
 
