@@ -1,13 +1,11 @@
 """Has the workflow make files, or build an env."""
 
-import fcntl
 import hashlib
 import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -54,14 +52,9 @@ def ready_env(name: str) -> Path:
     print(f"viscon: setting up the env '{name}' in {home()}. This happens once, and takes minutes.", file=sys.stderr)
     try:
         home().mkdir(parents=True, exist_ok=True)
-        lock = (home() / "envs.lock").open("w")
     except OSError as error:
         raise UserError(f"{home()} cannot be written ({error.strerror}). Set VISCON_HOME to another folder.") from error
-    with lock:
-        with suppress(OSError):  # not every cluster file system has locks
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        if not built_env(name):
-            make_apart([paths.ENV.format(env=name)], {})
+    make_apart([paths.ENV.format(env=name)], {})
     if prefix := built_env(name):
         return prefix
     raise UserError(f"The env '{name}' was not built in {home() / 'envs'}. Unset SNAKEMAKE_CONDA_PREFIX and try again.")

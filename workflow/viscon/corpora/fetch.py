@@ -1,13 +1,12 @@
 """The steps that bring a file into the download folder, which all studies share."""
 
-import fcntl
 import hashlib
 import json
 import logging
 import shutil
 import zipfile
 from collections.abc import Sequence
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
@@ -15,6 +14,7 @@ from viscon.corpora.gallery import parse_gallery
 from viscon.io.archives import is_archive, open_archive
 from viscon.io.download import download
 from viscon.io.files import atomic, value_digest
+from viscon.io.locks import locked
 from viscon.runtime.errors import UserError
 from viscon.runtime.progress import Progress
 
@@ -26,10 +26,7 @@ def fetch(link: Path, stored: str, url: str | None, checksum: Checksum, remedy: 
     file = Path(stored)
     try:
         if not _is_verified(file, checksum):
-            file.parent.mkdir(parents=True, exist_ok=True)
-            with _beside(file, "lock").open("w") as lock:
-                with suppress(OSError):  # some cluster file systems have no locks
-                    fcntl.flock(lock, fcntl.LOCK_EX)  # another study may want the same file
+            with locked(_beside(file, "lock")):  # another study may want the same file
                 _provide(file, url, checksum, remedy, gallery)
     except OSError as error:
         raise UserError(

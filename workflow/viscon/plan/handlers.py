@@ -13,6 +13,7 @@ from viscon.plan.analyses import Analysis
 from viscon.plan.config.files import completed, refuse_repeated_keys
 from viscon.plan.console import attach_console
 from viscon.plan.dag import decide_by_records
+from viscon.plan.env_building import build_in_turn
 from viscon.plan.hosting import hosted
 from viscon.plan.plan import Plan
 from viscon.plan.preflight import check_sources
@@ -26,6 +27,7 @@ from viscon.runtime.step import ERROR_MARK
 def attach(workflow: Any, config: dict[str, Any]) -> Plan:
     decide_by_records()
     activate_directly()
+    build_in_turn()
     if workflow.deployment_settings.conda_prefix is None:
         workflow.deployment_settings.conda_prefix = home() / "envs"
     with planning():
