@@ -4,6 +4,7 @@ Neither Snakemake's Python nor a rule's env has viscon installed. PYTHONPATH wou
 neighbours, which were built for another Python.
 """
 
+import gc
 import importlib.util
 import sys
 from pathlib import Path
@@ -13,11 +14,14 @@ if "viscon" not in sys.modules:
     assert _spec is not None
     sys.modules["viscon"] = importlib.util.module_from_spec(_spec)
 
-if __name__ == "__main__" and sys.argv[1] == "--serve":
-    from viscon.runtime.worker import serve
+if __name__ == "__main__":
+    gc.set_threshold(100_000)  # at the default, imports and labelling spend much of their time looking for garbage
+    if sys.argv[1] == "--serve":
+        from viscon.runtime.worker import serve
 
-    serve()
-elif __name__ == "__main__":
+        serve()
     from viscon.runtime.step import main
 
-    sys.exit(main(Path(sys.argv[1])))
+    status = main(Path(sys.argv[1]))
+    gc.freeze()  # or Python would search all that the libraries have loaded once more, only to exit
+    sys.exit(status)

@@ -1,6 +1,5 @@
 """Calls functions for a process outside the env, for as long as that lives. A line of JSON goes each way."""
 
-import gc
 import importlib
 import json
 import logging
@@ -30,7 +29,6 @@ def loaded_once(identity: str, load: Callable[[], T]) -> T:
 def serve() -> NoReturn:
     global _models
     _models = {}
-    gc.set_threshold(100_000)  # at the default, labelling spends much of its time looking for garbage
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the caller decides what an interruption ends
     requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
