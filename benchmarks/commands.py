@@ -1,6 +1,7 @@
 """Whole commands as a user types them, beside the first release. Setting up envs and models is not timed."""
 
 import filecmp
+import re
 import resource
 import shutil
 import subprocess
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from release import RELEASE, copy_release
+from release import RELEASE, copy_release, copy_source
 from viscon.runtime.errors import UserError
 from viscon.runtime.locations import ROOT, home
 
@@ -45,21 +46,24 @@ def flickr8k(data: Path, release_study: Path | None, release: Path | None, threa
 
 
 def demo(release: Path | None, threads: int) -> list[Row]:
-    """From an empty folder to the tables and figures of the first release's default target."""
+    """From an empty folder and fresh code to the tables and figures of the first release's default target.
+
+    The report is left out on both sides, since ours shows analyses that the release lacks.
+    """
     with TemporaryDirectory() as scratch:
-        old = copy_release(release, Path(scratch, "release"))
+        old, new = copy_release(release, Path(scratch, "release")), copy_source(ROOT, Path(scratch, "source"))
         ours, theirs = Path(scratch, "ours"), Path(scratch, "theirs")
-        for root, folder in ((ROOT, ours), (old, theirs)):
+        for root, folder in ((new, ours), (old, theirs)):
             (folder / "set-up").mkdir(parents=True)
             _timed([root / "run", "fetch", "--cores", "1"], folder / "set-up")
-        before = _timed([old / "run", "--cores", str(threads)], theirs)
-        made = [path.name for path in theirs.glob("results/*.*")]
-        targets = [f"results/{name}" for name in made if name not in ("provenance.json", "report.html")]
-        now = _timed([ROOT / "run", "--cores", str(threads), *targets], ours)
-        tables = [name for name in made if name.endswith((".csv", ".md", ".tex"))]
+        summary = subprocess.check_output([old / "run", "--summary"], cwd=theirs, text=True)
+        names = sorted(set(re.findall(r"^results/([^/\s]+)\t", summary, re.MULTILINE)) - {"report.html"})
+        arguments = ["--cores", str(threads), *(f"results/{name}" for name in names)]
+        before, now = _timed([old / "run", *arguments], theirs), _timed([new / "run", *arguments], ours)
+        tables = [name for name in names if name.endswith((".csv", ".md", ".tex"))]
         differing = filecmp.cmpfiles(ours / "results", theirs / "results", tables, shallow=False)[1]
-    row = _row(f"The demo's {len(targets)} files, less the report", f"viscon {RELEASE}, with the report", now, before)
-    return [row | {"check": f"{row['check']}; tables that differ: {', '.join(sorted(differing)) or 'none'}"}]
+    row = _row(f"The demo's {len(names)} tables and figures", f"viscon {RELEASE}", now, before)
+    return [row | {"check": f"{row['check']}; tables that differ: {', '.join(differing) or 'none'}"}]
 
 
 def _idle_and_edited(
