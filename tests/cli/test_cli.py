@@ -1,4 +1,5 @@
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -82,6 +83,14 @@ def test_a_reader_that_leaves_early_causes_no_traceback(tmp_path):
     done = subprocess.run([*VISCON, "check"], cwd=tmp_path, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize("option", ["--dry-run", "--list-rules"])
+def test_the_head_of_a_plan_or_a_listing_comes_without_a_traceback(tmp_path, option):
+    line = shlex.join([*map(str, VISCON), "run", option, "--configfile", "config/config.yaml"])
+    done = subprocess.run(f"{line} | head -1", shell=True, cwd=tmp_path, capture_output=True, text=True)
+    assert len(done.stdout.splitlines()) == 1
+    assert "BrokenPipeError" not in done.stderr
 
 
 @pytest.mark.parametrize("line", [["try", "num"], ["predict", "a.jpg"]])

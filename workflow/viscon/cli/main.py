@@ -13,6 +13,7 @@ from viscon.plan.config.files import STUDY_FILE, read_config
 from viscon.plan.session import planning
 from viscon.runtime.errors import UserError
 from viscon.runtime.locations import RESOURCES, ROOT
+from viscon.runtime.pipes import reader_may_leave
 from viscon.runtime.progress import DISPLAY, WITH_FINDINGS
 
 _PROFILE = "profiles/slurm/config.yaml"
@@ -23,14 +24,8 @@ def main() -> None:
     if arguments[:1] == ["run"]:  # all that follows is Snakemake's
         run(arguments[1:])
     try:
-        try:
-            with planning():
-                _carry_out(parser().parse_args(arguments))
-        finally:
-            sys.stdout.flush()
-    except BrokenPipeError:  # as after `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(0)
+        with reader_may_leave(), planning():
+            _carry_out(parser().parse_args(arguments))
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
 

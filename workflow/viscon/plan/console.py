@@ -16,6 +16,7 @@ from snakemake.logging import logger
 from viscon.plan.findings import findings
 from viscon.plan.plan import Plan
 from viscon.runtime.display import Display, display
+from viscon.runtime.pipes import reader_may_leave
 from viscon.runtime.progress import DISPLAY, WITHOUT_FINDINGS, last_logged
 from viscon.runtime.stages import JobState
 from viscon.runtime.step import ERROR_MARK
@@ -32,7 +33,10 @@ def attach_console(workflow: Any, plan: Plan) -> None:
 
     def shown(**options: Any) -> None:
         executor = options["executor_plugin"].common_settings
-        if not workflow.is_main_process or executor.dryrun_exec or executor.touch_exec:
+        if executor.dryrun_exec:
+            with reader_may_leave():
+                return execute(**options)
+        if not workflow.is_main_process or executor.touch_exec:
             return execute(**options)
         output = workflow.output_settings
         wants_own = output.verbose or output.quiet or output.printshellcmds or output.debug_dag or output.stdout
@@ -50,6 +54,7 @@ def attach_console(workflow: Any, plan: Plan) -> None:
             _end_with_findings(workflow.dag, plan)
 
     workflow.execute = shown
+    workflow.list_rules = reader_may_leave()(workflow.list_rules)
 
 
 def _end_with_findings(dag: Any, plan: Plan) -> None:
