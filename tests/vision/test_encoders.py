@@ -1,6 +1,8 @@
 import json
 import os
 import pickle
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -16,10 +18,12 @@ from viscon.io.features import read_features
 from viscon.io.files import file_digest
 from viscon.io.schemas import PICTURES
 from viscon.runtime.errors import UserError
+from viscon.runtime.locations import PACKAGE
 from viscon.vision import clip, embed, fusion, pretrained, resnet
 from viscon.vision.checkpoints import load_backbone, read_checkpoint
 from viscon.vision.encoder import Encoder
 from viscon.vision.index import index_shard
+from viscon.vision.resnet50 import untrained
 from viscon.vision.vectors import embed_shard
 
 CPU = torch.device("cpu")
@@ -81,6 +85,21 @@ def test_clip_layouts(tmp_path, files, torchscript):
     tower = write_clip(tmp_path / "w", torchscript=torchscript)
     assert clip.is_torchscript(tmp_path / "w") == torchscript
     check(clip.load([tmp_path / "w"], CPU), files, plain(tower, files, CLIP))
+
+
+@pytest.mark.parametrize("seed", [0, 7])
+def test_untrained_weights_are_torchvisions_so_stored_features_stay_right(seed):
+    from torchvision.models import resnet50
+
+    torch.manual_seed(seed)
+    ours, theirs = untrained(seed).state_dict(), headless(resnet50()).state_dict()
+    assert list(ours) == list(theirs)
+    assert all(torch.equal(ours[name], theirs[name]) for name in theirs)
+
+
+def test_resnet_does_not_load_torchvision():
+    script = "import sys, viscon.vision.resnet, viscon.vision.vectors; sys.exit('torchvision' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], cwd=PACKAGE.parent).returncode == 0
 
 
 def test_untrained_features_depend_on_neither_shards_nor_threads_nor_global_seed(tmp_path, files):

@@ -21,15 +21,13 @@ import numpy as np
 import numpy.typing as npt
 import torch
 from PIL import Image
-from torch import nn
 
 from viscon.classify.svm import SharedSVM, cross_val_decision
 from viscon.hardware.device import torch_device
 from viscon.runtime.errors import UserError
 from viscon.runtime.machine import usable_cpus
 from viscon.vision.embed import embed_files
-from viscon.vision.encoder import Encoder
-from viscon.vision.fusion import FusedConv, Layer, Residual, through
+from viscon.vision.resnet50 import untrained
 
 PAPER_ROWS, PAPER_COLUMNS, PAPER_MEMORY_MB = 339_000, 2048, 4000
 SECONDS = 570  # with the start of Python, under ten minutes
@@ -95,7 +93,7 @@ def embedding_beside_cpu(device: torch.device) -> Verdict:
             patches = Image.fromarray(random.integers(256, size=(2 + number, 2 + number, 3), dtype=np.uint8))
             patches.resize((320, 240), Image.Resampling.BICUBIC).save(path)
             files.append((str(path), hashlib.sha256(path.read_bytes()).hexdigest()))
-        expected, found = (embed_files(_untrained_resnet50(on), files, on, usable_cpus()) for on in (cpu, device))
+        expected, found = (embed_files(untrained(seed=0).encoder(on), files, on, usable_cpus()) for on in (cpu, device))
     error = np.linalg.norm(found - expected) / np.linalg.norm(expected - expected.mean(0))
     finding = f"vectors are off by {error:.2%} of the difference between pictures ({VECTORS_WITHIN:.0%} is allowed)"
     return Verdict(bool(error < VECTORS_WITHIN), finding)
@@ -143,27 +141,6 @@ def _agreement(cell: Cell, expected: npt.NDArray[np.float64], device: torch.devi
         f"on {len(cell.y):,} rows, within the budget and beyond it, decision values are off by at most {error:.4f} "
         f"({DECISIONS_WITHIN} is allowed)",
     )
-
-
-def _untrained_resnet50(device: torch.device) -> Encoder:
-    """The network of the encoder `none`, with other random weights, built without torchvision."""
-    random = torch.Generator().manual_seed(0)
-
-    def conv(inputs: int, outputs: int, size: int, stride: int = 1, relu: bool = True) -> FusedConv:
-        layer = nn.Conv2d(inputs, outputs, size, stride, padding=size // 2, bias=False).eval()
-        nn.init.kaiming_normal_(layer.weight, mode="fan_out", nonlinearity="relu", generator=random)
-        return FusedConv(layer, nn.BatchNorm2d(outputs).eval(), device, relu)
-
-    layers: list[Layer] = [conv(3, 64, 7, 2), nn.MaxPool2d(3, 2, 1)]
-    inputs = 64
-    for width, blocks, first_stride in ((64, 3, 1), (128, 4, 2), (256, 6, 2), (512, 3, 2)):
-        for block in range(blocks):
-            stride = 1 if block else first_stride
-            body: list[Layer] = [conv(inputs, width, 1), conv(width, width, 3, stride)]
-            shortcut: list[Layer] = [] if block else [conv(inputs, 4 * width, 1, stride, relu=False)]
-            layers.append(Residual(body, conv(width, 4 * width, 1), shortcut))
-            inputs = 4 * width
-    return Encoder(partial(through, [*layers, lambda x: x.float().mean(dim=(2, 3))]))
 
 
 def _report(title: str, check: Callable[[], Verdict], deadline: float) -> bool:
