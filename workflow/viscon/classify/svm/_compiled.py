@@ -8,10 +8,12 @@ when all rows are nearly alike.
 The inner loops have no branches and reduce over integers only, so they vectorise without reordering any sum.
 """
 
+from functools import partial
+
 import numpy as np
 import numpy.typing as npt
-from numba import njit
 
+from viscon.classify.svm._jit import cached_jit
 from viscon.classify.svm._limits import SVMStalled
 from viscon.classify.svm._types import Doubles, Floats, Labels, Rows
 
@@ -23,7 +25,7 @@ _STRIP = 16  # float32 values in a cache line
 _INDEX_MASK = 2**20 - 1  # a working set of more rows would take 4 TB
 
 # Numba's cache notices edits of this file only, so all compiled code is here.
-_compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
+_compiled = partial(cached_jit, nogil=True, no_cfunc_wrapper=True, error_model="numpy", fastmath={"contract"})
 
 
 @_compiled
@@ -172,10 +174,11 @@ def fit_on_kernel(kernel: Floats, labels: Labels, most_steps: int) -> Doubles:
     coefficients, residuals = np.zeros(size), labels.astype(np.float64)
     optimise(kernel, HOLDS_KERNEL, labels, coefficients, residuals, TOLERANCE, most_steps)
     decisions = np.full(kernel.shape[1] - size, intercept(labels, coefficients, residuals))
-    for i in np.flatnonzero(coefficients):
+    for i in range(size):
         coefficient, values = coefficients[i], kernel[i, size:]
-        for t in range(len(decisions)):
-            decisions[t] += coefficient * values[t]
+        if coefficient:
+            for t in range(len(decisions)):
+                decisions[t] += coefficient * values[t]
     return decisions
 
 

@@ -163,5 +163,5 @@ def _sums_compiled(
     sources: _Vectors, targets: _Vectors, weights: torch.Tensor, edges: Rows, gammas: list[float]
 ) -> torch.Tensor:
     products = inner_products(targets.values, sources.values)  # the other way round, MKL takes half as long again
-    block = products, sources.norms, targets.norms, weights
-    return torch.from_numpy(compiled.sum_kernels(*(part.numpy() for part in block), edges, np.array(gammas)))
+    block = products.numpy(), sources.norms.numpy(), targets.norms.numpy(), weights.numpy()
+    return torch.from_numpy(compiled.sum_kernels(*block, edges, np.array(gammas)))

@@ -9,6 +9,7 @@ from viscon.classify.svm._stored import StoredDistances
 from viscon.classify.svm._types import Doubles, Rows, Split
 
 _MOST_ROWS = 2000
+_CENTRE_ROWS = 15  # a rough centre serves in double precision, and the exact one would cost more than the distances
 
 
 def is_small(X: npt.NDArray[np.floating], memory_mb: float) -> bool:
@@ -24,7 +25,7 @@ class SmallSVM(Fits):
         self._means, self._variances = values.mean(axis=1), values.var(axis=1)
         # As in Distances: centred against cancellation, and scaled into float32's range.
         self._scale = self._variance(np.arange(self._rows)) or 1.0
-        values -= np.median(values, axis=0)
+        values -= np.median(values[:: -(-self._rows // _CENTRE_ROWS)], axis=0)
         distances = values @ values.T
         norms = distances.diagonal().copy()
         distances *= -2
