@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 import torch
 from PIL import Image
+from sklearn.metrics import roc_auc_score
 from sklearn.svm import SVC
 
 from experiments import write_columns, write_values
@@ -18,7 +19,7 @@ from viscon.analyses.mlp import networks as mlp
 from viscon.analyses.mlp.compute import fit_networks
 from viscon.analyses.mlp.table import TABLE as MLP_TABLE
 from viscon.analyses.resampling.compute import refit as resample_cells
-from viscon.analyses.significance.compute import write_significance
+from viscon.analyses.significance.compute import mean_auc, write_significance
 from viscon.analyses.significance.permutations import outcomes, permute_cells, settle_tests, shuffled_labels
 from viscon.analyses.significance.table import lay_out
 from viscon.analyses.transfer.compute import refit as transfer_cells
@@ -274,6 +275,14 @@ def test_features_add_to_object_counts_only_where_the_label_is_not_the_count(wor
         assert rows["zh", baseline]["features_add"] is True
         assert rows["zh", baseline]["n_images"] < rows["zh", "colour"]["n_images"]
         assert rows["ja", baseline]["accuracy"] is None and "too few" in rows["ja", baseline]["note"]
+
+
+def test_the_auc_is_scikit_learns_mean_over_folds_also_with_ties():
+    random = np.random.default_rng(0)
+    y, folds = random.choice([1, -1], 200, p=[0.3, 0.7]).astype(np.int8), random.integers(5, size=200)
+    decisions = np.round(random.normal(size=200) + 0.5 * y) + 10 * folds
+    expected = np.mean([roc_auc_score(y[folds == fold], decisions[folds == fold]) for fold in range(5)])
+    assert mean_auc(pl.DataFrame({"y": y, "fold": folds, "decision": decisions})) == pytest.approx(expected, abs=1e-12)
 
 
 def test_colour_statistics_of_a_half_red_half_black_picture():

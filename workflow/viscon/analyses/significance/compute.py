@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-import numpy as np
 import polars as pl
-from sklearn.metrics import roc_auc_score
 
 from viscon.analyses.significance.table import TABLE, TESTS
 from viscon.classify.fitted import CellFiles, FittedCell, read_cells
@@ -23,11 +21,14 @@ def write_significance(cells: CellFiles, permutations: Path, out: TableFiles, ab
         test = tests.filter(**cell.names).row(0, named=True) | {"n_images": len(cell.predictions)}
         if note := too_small(cell.predictions):
             return test | {"note": note}
-        return test | accuracy(cell.predictions).columns("accuracy") | {"auc": _auc(cell.predictions)}
+        return test | accuracy(cell.predictions).columns("accuracy") | {"auc": mean_auc(cell.predictions)}
 
     write_table(frame_of(TABLE, map(row, read_cells(cells))), out, about)
 
 
-def _auc(predictions: pl.DataFrame) -> float:
+def mean_auc(predictions: pl.DataFrame) -> float:
     """The mean over folds, since the decision values of different models do not share a scale."""
-    return float(np.mean([roc_auc_score(fold["y"], fold["decision"]) for fold in predictions.partition_by("fold")]))
+    positive = pl.col("y") > 0
+    outranked = pl.col("decision").rank().filter(positive).mean() - (positive.sum() + 1) / 2  # negatives, on average
+    folds = predictions.group_by("fold", maintain_order=True).agg(auc=outranked / (~positive).sum())
+    return float(folds["auc"].to_numpy().mean())
