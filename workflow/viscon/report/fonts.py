@@ -53,6 +53,8 @@ def cjk_font(characters: str, language: str, family: str) -> bytes:
         )
     logging.getLogger("fontTools").setLevel(logging.ERROR)
     font = TTFont(source, lazy=True, recalcTimestamp=False)
+    # Else fontTools would derive 65,000 names, which takes as long as the rest.
+    font.setGlyphOrder([".notdef", *(f"glyph{number:05}" for number in range(1, font["maxp"].numGlyphs))])
     subsetter = subset.Subsetter(subset.Options(layout_features=[], drop_tables=_UNUSED_TABLES, notdef_outline=True))
     subsetter.populate(text=characters)
     subsetter.subset(font)
