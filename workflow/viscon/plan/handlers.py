@@ -19,6 +19,7 @@ from viscon.plan.plan import Plan
 from viscon.plan.preflight import check_sources
 from viscon.plan.provenance import record_run
 from viscon.plan.resources import cluster_of
+from viscon.plan.scheduler import poll_with_one_timer
 from viscon.plan.session import planning
 from viscon.runtime.locations import home
 from viscon.runtime.step import ERROR_MARK
@@ -26,6 +27,7 @@ from viscon.runtime.step import ERROR_MARK
 
 def attach(workflow: Any, config: dict[str, Any]) -> Plan:
     decide_by_records()
+    poll_with_one_timer()
     activate_directly()
     build_in_turn()
     if workflow.deployment_settings.conda_prefix is None:
