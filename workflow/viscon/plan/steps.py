@@ -21,7 +21,9 @@ RUN_STEP = "{params.runner} {log:q} <<< {params.job:q}"
 AFTER = "after_"  # it is not passed to the function
 UNWATCHED = "unwatched_"  # a change of its content reruns nothing; it is passed without this start
 
-RUNNER = f"python -s -P {shlex.quote(str(PACKAGE / 'launch.py'))}"
+# Memory comes from the kernel in large pieces, which saves page faults. A user's own setting is left as it is.
+_MALLOC = "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x800000:glibc.malloc.mmap_threshold=0x2000000"
+RUNNER = f"GLIBC_TUNABLES=${{GLIBC_TUNABLES-{_MALLOC}}} python -s -P {shlex.quote(str(PACKAGE / 'launch.py'))}"
 
 
 @dataclass(frozen=True, repr=False)
