@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from tokenize import TokenError
+from typing import TYPE_CHECKING
 
 import numpy as np
 import numpy.typing as npt
@@ -10,9 +11,11 @@ import polars as pl
 
 from viscon.domain import recipes
 from viscon.io.cache import KEY, kept_or_computed
-from viscon.io.pictures import IndexedFile
 from viscon.io.schemas import FEATURE_IDS, PICTURE, PICTURES
 from viscon.runtime.errors import UserError
+
+if TYPE_CHECKING:  # a fit need not load Pillow
+    from viscon.io.pictures import IndexedFile
 
 
 def write_features(
@@ -20,7 +23,7 @@ def write_features(
     features: Path,
     ids: Path,
     folder: Path,
-    compute: Callable[[list[IndexedFile]], npt.NDArray[np.float32]],
+    compute: Callable[[list["IndexedFile"]], npt.NDArray[np.float32]],
     action: str,
     others: Sequence[Path] = (),
 ) -> None:

@@ -1,5 +1,6 @@
 """How much a cell's accuracy depends on which pictures of the larger class were kept."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -34,12 +35,16 @@ def refit(
     refitter = Refitter(**refits, threads=threads)
     images, grouped = usable(SHARES.read(shares), indexes, dropped), GROUPS.read(cells["groups"])
 
+    @cache  # all encoders get the same draws
+    def samples_of(language: str) -> list[pl.DataFrame]:
+        spoken = images.filter(pl.col("language") == language)
+        return [subsample(draw_sample(spoken, seed, cut, draw, grouped), max_images, seed) for draw in range(draws)]
+
     def row(cell: FittedCell) -> Row:
         size = len(cell.predictions)
         if note := too_small(cell.predictions):
             return cell.names | {"n_images": size, "note": note}
-        spoken = images.filter(pl.col("language") == cell.names["language"])
-        samples = [subsample(draw_sample(spoken, seed, cut, draw, grouped), max_images, seed) for draw in range(draws)]
+        samples = samples_of(cell.names["language"])
         scores = np.array(list(map(mean_accuracy, refitter.cross_validate_each(cell.embedding, samples))))
         spread = {"accuracy": scores.mean(), "std": scores.std(ddof=1), "min": scores.min(), "max": scores.max()}
         used = len(samples[0])
