@@ -42,17 +42,14 @@ class _Adam:
 
     @torch.no_grad()
     def step(self) -> None:
-        """Move the weights that have a gradient."""
-        states = zip(self._weights, self._means, self._squares, self._counts, strict=True)
-        moving = (state for state in states if state[0].grad is not None)
-        weights, means, squares, counts = map(list, zip(*moving, strict=True))
+        gradients = [weight.grad for weight in self._weights if weight.grad is not None]
         adam(
-            weights,
-            [weight.grad for weight in weights],
-            means,
-            squares,
+            self._weights,
+            gradients,
+            self._means,
+            self._squares,
             [],
-            counts,
+            self._counts,
             lr=self._rate,
             fused=True,
             beta1=0.9,
@@ -62,7 +59,7 @@ class _Adam:
             amsgrad=False,
             maximize=False,
         )
-        for weight in weights:
+        for weight in self._weights:
             weight.grad = None
 
 
@@ -139,7 +136,7 @@ def _train(
 
     The networks are independent. They step together because half of a small step's time is overhead.
     """
-    optimiser = _Adam(nn.ModuleList(networks), learning_rate(len(train)))
+    optimisers = {network: _Adam(network, learning_rate(len(train))) for network in networks}
     best = {network: _Best(math.inf, 0, network.state_dict()) for network in networks}
     learning = networks
 
@@ -151,7 +148,8 @@ def _train(
     for epoch in range(1, MAX_EPOCHS + 1):
         for batch in torch.from_numpy(random.permutation(train)).split(BATCH):
             losses(batch).sum().backward()
-            optimiser.step()
+            for network in learning:
+                optimisers[network].step()
         with torch.no_grad():
             for network, loss in zip(learning, losses(torch.from_numpy(held_out)).tolist(), strict=True):
                 if loss < best[network].loss - MIN_GAIN:
