@@ -174,7 +174,7 @@ def fit_on_kernel(kernel: Floats, labels: Labels, most_steps: int) -> Doubles:
     coefficients, residuals = np.zeros(size), labels.astype(np.float64)
     optimise(kernel, HOLDS_KERNEL, labels, coefficients, residuals, TOLERANCE, most_steps)
     decisions = np.full(kernel.shape[1] - size, intercept(labels, coefficients, residuals))
-    for i in range(size):
+    for i in range(size):  # with np.flatnonzero, reading this loop from the cache would load SciPy's BLAS
         coefficient, values = coefficients[i], kernel[i, size:]
         if coefficient:
             for t in range(len(decisions)):

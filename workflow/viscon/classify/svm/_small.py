@@ -1,5 +1,7 @@
 """The same SVM for few rows, without torch, which takes longer to load than such fits take."""
 
+import math
+
 import numpy as np
 import numpy.typing as npt
 
@@ -25,7 +27,7 @@ class SmallSVM(Fits):
         self._means, self._variances = values.mean(axis=1), values.var(axis=1)
         # As in Distances: centred against cancellation, and scaled into float32's range.
         self._scale = self._variance(np.arange(self._rows)) or 1.0
-        values -= np.median(values[:: -(-self._rows // _CENTRE_ROWS)], axis=0)
+        values -= np.median(values[:: math.ceil(self._rows / _CENTRE_ROWS)], axis=0)
         distances = values @ values.T
         norms = distances.diagonal().copy()
         distances *= -2
