@@ -14,6 +14,10 @@ from viscon.runtime.locations import home
 _through_conda = Conda.shellcmd
 
 
+class DirectCommand(str):
+    """A step's command after the lines that enter its env. It is plain text again once a container wraps it."""
+
+
 def activate_directly() -> None:
     """Enter a job's env as conda would. Of the conda that `run` has set up, all that Snakemake would ask is known."""
     Conda.shellcmd = _command
@@ -28,4 +32,4 @@ def _command(conda: Any, env: str, command: str) -> str:
     prefix = Path(env).absolute()
     hooks = [f". {shlex.quote(str(hook))}" for hook in sorted(prefix.glob("etc/conda/activate.d/*.sh"))]
     variables = f'export CONDA_PREFIX={shlex.quote(str(prefix))}; export PATH="$CONDA_PREFIX/bin:$PATH"'
-    return "\n".join([variables, *hooks, command])
+    return DirectCommand("\n".join([variables, *hooks, command]))

@@ -1,7 +1,7 @@
 """What an analysis declares in the spec.py of its folder. Its rules and its place in the report follow from that."""
 
 import importlib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -54,6 +54,7 @@ class Step:
     depends: PerJob[Iterable[str | Path]] = ()
     untracked: PerJob[Mapping[str, Any]] | None = None
     folders: Mapping[str, str] = field(default_factory=dict)  # outputs that are folders, which the function makes
+    libraries: Sequence[str] = ()
 
     def named_inputs(self, wildcards: Any) -> dict[str, str | list[str]]:
         return named(**for_job(self.inputs, wildcards))
@@ -63,7 +64,9 @@ class Step:
         return named(**self.outputs)
 
     def params(self) -> dict[str, Any]:
-        return step(self.function, self.settings, depends=self.depends, untracked=self.untracked)
+        return step(
+            self.function, self.settings, depends=self.depends, untracked=self.untracked, libraries=self.libraries
+        )
 
     def with_settings(self, **more: Any) -> "Step":
         return replace(self, settings=lambda wildcards: {**for_job(self.settings, wildcards), **more})
@@ -149,7 +152,8 @@ class Analysis:
             table = replace(table, outputs={"out": out | {"data": self.data}, **table.outputs})
             rules[f"table_{self.name.removeprefix('table')}"] = table.with_settings(about=self.plan.about)
         if figure := self.figure():
-            figure = replace(figure, outputs={suffix: self.file(suffix) for suffix in ("pdf", "png")})
+            files = {suffix: self.file(suffix) for suffix in ("pdf", "png")}
+            figure = replace(figure, outputs=files, libraries=["matplotlib.figure"])
             rules[f"figure_{self.name.removeprefix('figure')}"] = figure.with_settings(about=self.plan.about)
         return {name: replace(rule, function=self.resolved(rule.function)) for name, rule in rules.items()}
 

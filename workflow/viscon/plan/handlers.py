@@ -21,6 +21,7 @@ from viscon.plan.provenance import record_run
 from viscon.plan.resources import cluster_of
 from viscon.plan.scheduler import poll_with_one_timer
 from viscon.plan.session import planning
+from viscon.plan.warm_starts import start_jobs_warm
 from viscon.runtime.locations import home
 from viscon.runtime.step import ERROR_MARK
 
@@ -29,6 +30,8 @@ def attach(workflow: Any, config: dict[str, Any]) -> Plan:
     decide_by_records()
     poll_with_one_timer()
     activate_directly()
+    if workflow.is_main_process:  # a cluster's job has no other to share with
+        start_jobs_warm()
     build_in_turn()
     if workflow.deployment_settings.conda_prefix is None:
         workflow.deployment_settings.conda_prefix = home() / "envs"

@@ -52,13 +52,15 @@ def step(
     depends: PerJob[Iterable[str | Path]] = (),
     untracked: PerJob[Mapping[str, Any]] | None = None,
     recipe: PerJob[object] = None,
+    libraries: Sequence[str] = (),
 ) -> dict[str, Callable[..., Any]]:
     """The `params` of a rule that calls `function` ("viscon.module:name") through RUN_STEP.
 
     The job reruns when its inputs or `settings` change, or its env, the function's module, or anything of the package
     that it imports. `depends` adds modules that are loaded by name, and data files. A costly step gives a `recipe`
     instead: a value that is changed by hand whenever an edit alters the result, and then stands for code and env.
-    `untracked` holds further arguments that cannot change the result.
+    `untracked` holds further arguments that cannot change the result. `libraries` are loaded once for all jobs that
+    name them, as NumPy always is. They must start no thread as they load, which rules out Polars.
     """
 
     # Snakemake keeps no copy of a param whose function takes input, output or threads.
@@ -69,7 +71,8 @@ def step(
     def job(wildcards: Any, input: Any, output: Any, threads: int) -> str:
         arguments = {**(for_job(settings, wildcards) or {}), **(for_job(untracked, wildcards) or {})}
         files = {"input": _passed(input), "output": _passed(output)}
-        return json.dumps({"function": function, "threads": threads, "settings": arguments, **files}, default=str)
+        process = {"threads": threads, "libraries": ["numpy", *libraries]}
+        return json.dumps({"function": function, **process, "settings": arguments, **files}, default=str)
 
     return {"tracked": tracked, "job": job, "runner": lambda wildcards, threads: RUNNER}
 

@@ -38,10 +38,14 @@ _THREAD_VARIABLES = (
 )
 
 
+def limit_threads(threads: int) -> None:
+    """Call this before the libraries load, which is when they size their pools."""
+    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(threads)))
+
+
 def run(job: dict[str, Any]) -> None:
     threads = min(job["threads"], usable_cpus())
-    # Before the import: the libraries size their pools when they load.
-    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(threads)))
+    limit_threads(threads)
     logging.info("%s on %d threads", job["function"], threads)
     module, name = job["function"].split(":")
     function = getattr(importlib.import_module(module), name)
