@@ -56,7 +56,7 @@ def start(folder, command=RUN, trouble="", at=0, arguments=TABLES):
     """Run, with trouble in job number `at` if there are that many, and return whether the run failed."""
     count = folder / "jobs started"
     count.write_text("")
-    plan = {"BASH_ENV": Path(__file__).with_name("trouble.sh"), "TROUBLE": trouble, "TROUBLE_COUNT": count}
+    plan = {"BASH_ENV": Path(__file__).parent / "trouble/bash_env.sh", "TROUBLE": trouble, "TROUBLE_COUNT": count}
     done = subprocess.run(
         [*command, *arguments, "--cores", "1", "--configfile", "config.yaml"],
         cwd=folder,
